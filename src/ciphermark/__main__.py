@@ -1,0 +1,3 @@
+from ciphermark.cli import main
+
+main(prog_name="ciphermark")

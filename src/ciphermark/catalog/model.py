@@ -1,0 +1,83 @@
+"""What the catalog knows about an algorithm. It never names a library."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    AEAD = "aead"
+    CIPHER = "cipher"
+    HASH = "hash"
+    MAC = "mac"
+    SIGNATURE = "signature"
+    PUBLIC_KEY_ENCRYPTION = "public-key-encryption"
+    KEY_AGREEMENT = "key-agreement"
+    KEM = "kem"
+    HYBRID = "hybrid"
+    NULL = "null"
+
+
+class Standing(StrEnum):
+    """Worst first."""
+
+    BROKEN = "broken"
+    DEPRECATED = "deprecated"
+    UNRATED = "unrated"
+    LEGACY = "legacy"
+    ACCEPTABLE = "acceptable"
+    RECOMMENDED = "recommended"
+
+
+@dataclass(frozen=True)
+class KnownAnswer:
+    """One call as docs/protocol.md describes it, with keys as packed `fields` and data in the `plain` format.
+
+    A cipher's or an AEAD's answer is given for `encrypt`, and is run in both directions.
+    """
+
+    operation: str
+    source: str
+    output: bytes
+    key: bytes = b""
+    nonce: bytes = b""
+    input: bytes = b""
+    extra: bytes = b""
+    padding: bool = True
+
+
+@dataclass(frozen=True)
+class Security:
+    standing: Standing
+    why: str
+    bits: int | None  # Classical strength; collision resistance for a hash.
+    quantum: str
+    post_quantum: bool
+    nist_approved: bool
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    id: str
+    title: str
+    kind: Kind
+    security: Security
+    origin: str
+    standard: str
+    operations: tuple[str, ...]  # All that it has, `roundtrip` included.
+    everyday: tuple[str, ...]  # Those that run when none is named.
+    random_cost: tuple[str, ...] = ()  # Operations whose time varies by design, such as RSA key generation.
+    randomised: tuple[str, ...] = ()  # Operations whose output may differ between correct calls.
+    key_bytes: int = 0  # A symmetric key as stored.
+    nonce_bytes: int = 0
+    block_bytes: int = 0
+    padded: bool = False
+    tag_bytes: int = 0
+    output_bytes: int = 0  # A digest, MAC, plain signature, KEM or RSA or ElGamal ciphertext, or agreed secret.
+    public_key_bytes: int = 0
+    key_type: str = ""  # Names the pool of test keys, such as `rsa-2048`; empty unless it is a public-key algorithm.
+    min_size: int = 0
+    max_size: int | None = None
+    cipher: str = ""  # For a derived pair: its two halves, such as `aes-128` and `cbc`.
+    mode: str = ""
+    parts: tuple[str, ...] = ()  # For a hybrid: the ids of its key agreement and its cipher.
+    unmeasurable: str = ""  # Why nobody can measure it.

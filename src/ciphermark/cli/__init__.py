@@ -1,0 +1,71 @@
+"""The command line: the only code that prints or exits. Each command is the `command` of one module here."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from ciphermark import __version__
+from ciphermark.errors import CiphermarkError, suggest
+
+INTERRUPTED = 130
+
+# The summaries live here so that `--help` imports no command.
+COMMANDS = {
+    "run": "Measure algorithms, or a study, with checked output.",
+    "report": "Show result files as a table, CSV, JSON, Markdown, LaTeX or HTML.",
+    "plot": "Draw result files as SVG, PNG or PDF.",
+    "compare": "Say what got faster or slower, and gate on it.",
+    "recommend": "Name the fastest safe choice for a job.",
+    "verify": "Check the libraries' output without timing it.",
+    "list": "List algorithms, libraries or studies.",
+    "info": "Describe an algorithm and its security standing.",
+    "new": "Write a commented study file to start from.",
+    "setup": "Build the runners of more libraries.",
+    "doctor": "Say how fit this machine is for measuring.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in COMMANDS:
+            command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+            return command
+        if ctx.resilient_parsing:
+            return None
+        ctx.fail(f"There is no command {cmd_name!r}. {suggest(cmd_name, COMMANDS)}")
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CiphermarkError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(error.exit_status)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # The reader, such as `head`, has seen enough; keep Python from flushing into the closed pipe.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="ciphermark")
+def main() -> None:
+    """Find the fastest safe cryptography for your job on your machine.
+
+    \b
+    Examples:
+      ciphermark run
+      ciphermark run aead --size 1400 --budget 5s
+      ciphermark recommend aead --size 1400
+    """

@@ -1,0 +1,1 @@
+"""Finding, building, starting and talking to runners. Their own code is in `sources/`."""
