@@ -1,0 +1,120 @@
+"""Calls that differ between operating systems. Where one is lacking, it does nothing or answers None."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+LINUX = sys.platform == "linux"
+
+
+def cache_dir() -> Path:
+    if chosen := os.environ.get("CIPHERMARK_CACHE"):
+        return Path(chosen).absolute()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ciphermark"
+
+
+def read_text(path: Path) -> str:
+    """A small file of /proc or /sys, or nothing if this machine lacks it."""
+    try:
+        return path.read_text(errors="replace").strip("\0\n ")
+    except OSError:
+        return ""
+
+
+@contextlib.contextmanager
+def locked(path: Path, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Holds a lock that the system frees when its holder dies. Calls `waiting` if somebody else has it."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Opened for reading, and without O_CREAT where it exists, so that users can share a lock in /tmp.
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except FileNotFoundError:
+        descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, 0o444)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            waiting()
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def measuring_lock() -> Path:
+    """One for the whole machine, whatever each user's TMPDIR is."""
+    return Path(os.environ.get("CIPHERMARK_LOCK") or "/tmp/.ciphermark-measuring.lock")
+
+
+def usable_cpus() -> list[int]:
+    """The CPUs that this thread may be pinned to; none where pinning is not possible."""
+    return sorted(os.sched_getaffinity(0)) if LINUX else []
+
+
+@contextlib.contextmanager
+def pinned(cpu: int | None) -> Iterator[None]:
+    """Keeps the calling thread, and any process that it starts meanwhile, on one CPU."""
+    if cpu is None:
+        yield
+        return
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {cpu})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+def pin_process(pid: int, cpu: int) -> None:
+    for thread in Path(f"/proc/{pid}/task").glob("*"):
+        with contextlib.suppress(ProcessLookupError):
+            os.sched_setaffinity(int(thread.name), {cpu})
+
+
+def cpu_ns(pid: int) -> int | None:
+    """CPU time of all the threads of a process."""
+    if not LINUX:
+        return None
+    try:
+        # The clock id that clock_getcpuclockid(3) gives, which Python does not wrap.
+        return time.clock_gettime_ns((~pid << 3) | 2)
+    except OSError:
+        return None
+
+
+def _kibibytes(path: str, name: str) -> int | None:
+    for line in read_text(Path(path)).splitlines():
+        if line.startswith(f"{name}:"):
+            return int(line.split()[1]) * 1024
+    return None
+
+
+def peak_bytes(pid: int) -> int | None:
+    """Peak resident memory. Unlike ru_maxrss, it leaves out the parent's."""
+    return _kibibytes(f"/proc/{pid}/status", "VmHWM")
+
+
+def total_memory() -> int | None:
+    return _kibibytes("/proc/meminfo", "MemTotal")
+
+
+def free_memory() -> int | None:
+    """What a run may take: the machine's available memory, or less inside a container with a limit."""
+    free = _kibibytes("/proc/meminfo", "MemAvailable")
+    for limit_file, used_file in (
+        ("memory.max", "memory.current"),
+        ("memory/memory.limit_in_bytes", "memory/memory.usage_in_bytes"),
+    ):
+        limit, used = (read_text(Path("/sys/fs/cgroup", name)) for name in (limit_file, used_file))
+        if free is not None and limit.isdigit() and used.isdigit():
+            # Much of what counts as used is page cache, which gives way.
+            free = min(free, max(int(limit) - int(used), int(limit) // 2))
+    return free

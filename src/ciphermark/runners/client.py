@@ -1,0 +1,132 @@
+"""The engine's end of the protocol: one method for each verb."""
+
+from collections.abc import Iterator, Mapping
+from typing import Protocol, Self
+
+from ciphermark.errors import CiphermarkError
+from ciphermark.runners import wire
+from ciphermark.runners.launch import Launch
+from ciphermark.runners.process import RunnerDied, RunnerHung, RunnerProcess
+from ciphermark.runners.wire import Hello, Laps, Offer, Reply
+
+__all__ = [
+    "Channel",
+    "Hello",
+    "Laps",
+    "Offer",
+    "Refusal",
+    "Rejected",
+    "Reply",
+    "Runner",
+    "RunnerDied",
+    "RunnerError",
+    "RunnerHung",
+    "Unsupported",
+]
+
+PATIENCE_SECONDS = 60.0
+WINDOW_BYTES = 1024 * 1024
+
+
+class Refusal(CiphermarkError):
+    """A reply other than `ok`. The runner is still serving."""
+
+
+class Unsupported(Refusal):
+    pass
+
+
+class Rejected(Refusal):
+    pass
+
+
+class RunnerError(Refusal):
+    pass
+
+
+_REFUSALS = {"unsupported": Unsupported, "rejected": Rejected, "error": RunnerError}
+
+
+class Channel(Protocol):
+    """A running runner. Tests put a scripted one here."""
+
+    def exchange(self, verb: str, fields: Mapping[str, object], payload: wire.Payload | None, seconds: float) -> Reply:
+        """Raises RunnerDied, after which the channel is closed."""
+
+    def cpu_ns(self) -> int | None: ...
+
+    def peak_bytes(self) -> int | None: ...
+
+    def pin(self, cpu: int) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Runner:
+    def __init__(self, source: Launch | Channel) -> None:
+        self.channel: Channel = RunnerProcess(source) if isinstance(source, Launch) else source
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.channel.close()
+
+    def request(
+        self,
+        verb: str,
+        fields: Mapping[str, object],
+        payload: wire.Payload | None = None,
+        seconds: float = PATIENCE_SECONDS,
+    ) -> Reply:
+        """Returns an `ok` reply, and raises the others. Fields that are None are left out."""
+        reply = self.channel.exchange(verb, fields, payload, seconds)
+        if reply.verdict != "ok":
+            raise _REFUSALS[reply.verdict](" ".join(reply.text[:400].split()) or reply.verdict)
+        return reply
+
+    def hello(self) -> Hello:
+        try:
+            return wire.parse_hello(self.request("hello", {}))
+        except wire.ProtocolError as error:
+            raise RunnerError(f"the runner {error}") from None
+
+    def put(self, name: str, data: wire.Payload, *, count: int | None = None, size: int | None = None) -> None:
+        self.request("put", {"list": name, "count": count, "size": size}, data)
+
+    def open(self, job: str, algorithm: str, op: str, **fields: object) -> bool:
+        """Returns whether the library can reuse a prepared key."""
+        return self.request("open", {"job": job, "algorithm": algorithm, "op": op, **fields}).fields.get("reuse") != "0"
+
+    def run(
+        self,
+        job: str,
+        n: int = 1,
+        *,
+        laps: int | None = None,
+        keep: str | None = None,
+        tail: int | None = None,
+        seconds: float = PATIENCE_SECONDS,
+    ) -> Laps:
+        reply = self.request("run", {"job": job, "n": n, "laps": laps, "keep": keep, "tail": tail}, None, seconds)
+        try:
+            return wire.parse_laps(reply)
+        except wire.ProtocolError as error:
+            raise RunnerError(f"the runner {error}") from None
+
+    def windows(self, **source: object) -> Iterator[bytes]:
+        """A job's last output (`job=`) or an item (`list=`, `index=`), a window at a time."""
+        offset = 0
+        while True:
+            window = self.request("get", {**source, "offset": offset, "length": WINDOW_BYTES}).payload
+            yield window
+            offset += len(window)
+            if len(window) < WINDOW_BYTES:
+                return
+
+    def get(self, **source: object) -> bytes:
+        return b"".join(self.windows(**source))
+
+    def drop(self, **what: object) -> None:
+        """Takes `job=`, `list=` or `all=1`."""
+        self.request("drop", what)

@@ -1,0 +1,136 @@
+"""The messages of docs/protocol.md, as bytes and as values."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import IO
+
+PROTOCOL = 1
+MAX_LINE_BYTES = 64 * 1024
+MAX_REPLY_BYTES = 16 * 1024 * 1024
+_VERDICTS = frozenset({"ok", "unsupported", "rejected", "error"})
+
+
+class ProtocolError(ValueError):
+    """A runner wrote something that is not a reply."""
+
+
+@dataclass(frozen=True)
+class Streamed:
+    """Bytes too many to hold, such as a user's file."""
+
+    length: int
+    pieces: Callable[[], Iterable[bytes]]
+
+    def __len__(self) -> int:
+        return self.length
+
+
+Payload = bytes | Streamed
+
+
+@dataclass(frozen=True)
+class Reply:
+    verdict: str
+    fields: Mapping[str, str]
+    payload: bytes
+
+    @property
+    def text(self) -> str:
+        return self.payload.decode(errors="replace")
+
+
+@dataclass(frozen=True)
+class Offer:
+    operations: tuple[str, ...]
+    keys: str = "fields"
+    format: str = "plain"
+
+
+@dataclass(frozen=True)
+class Hello:
+    version: str
+    backend: str
+    runtime: str
+    flags: str
+    algorithms: Mapping[str, Offer]
+    missing: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Laps:
+    """The reply to `run`."""
+
+    ns: tuple[int, ...]
+    wall_ns: int
+    counts: tuple[int, ...]
+    size: int | None = None
+    tails: tuple[bytes, ...] = ()
+    user_ns: int | None = None
+    system_ns: int | None = None
+    peak_bytes: int | None = None
+
+
+def request_line(verb: str, fields: Mapping[str, object], length: int | None) -> bytes:
+    line = verb + "".join([f" {name}={value}" for name, value in fields.items() if value is not None])
+    return (f"{line}\n" if length is None else f"{line} len={length}\n").encode("ascii")
+
+
+def read_reply(stream: IO[bytes]) -> Reply:
+    """Raises EOFError if the stream ends first."""
+    line = stream.readline(MAX_LINE_BYTES)
+    if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
+        raise EOFError
+    try:
+        verdict, *pairs = line.decode("ascii").removesuffix("\n").split(" ")
+        fields = dict([pair.split("=", 1) for pair in pairs])
+        length = int(fields.pop("len", 0))
+    except ValueError:
+        verdict = ""
+    if verdict not in _VERDICTS or not line.endswith(b"\n"):
+        raise ProtocolError(f"wrote {line[:60]!r} in place of a reply")
+    if not 0 <= length <= MAX_REPLY_BYTES:
+        raise ProtocolError(f"announced a reply of {length} bytes, and the limit is {MAX_REPLY_BYTES}")
+    payload = stream.read(length) if length else b""
+    if len(payload) < length:
+        raise EOFError
+    return Reply(verdict, fields, payload)
+
+
+def parse_hello(reply: Reply) -> Hello:
+    if reply.fields.get("protocol") != str(PROTOCOL):
+        raise ProtocolError(f"speaks protocol {reply.fields.get('protocol')}, not {PROTOCOL}")
+    facts = dict.fromkeys(("version", "backend", "runtime", "flags"), "")
+    algorithms: dict[str, Offer] = {}
+    missing: dict[str, str] = {}
+    for line in reply.text.splitlines():
+        name, _, rest = line.partition(" ")
+        try:
+            if name == "algorithm":
+                algorithm, operations, *options = rest.split()
+                algorithms[algorithm] = Offer(tuple(operations.split(",")), **dict(o.split("=", 1) for o in options))
+            elif name == "missing":
+                algorithm, missing[algorithm] = rest.split(" ", 1)
+            elif name in facts:
+                facts[name] = rest
+            else:
+                raise ValueError(name)
+        except (ValueError, TypeError):
+            raise ProtocolError(f"described itself with the unknown line {line[:60]!r}") from None
+    return Hello(**facts, algorithms=algorithms, missing=missing)
+
+
+def parse_laps(reply: Reply) -> Laps:
+    fields = reply.fields
+    try:
+        return Laps(
+            tuple(map(int, reply.payload.split())),
+            int(fields["wall"]),
+            tuple(map(int, fields["count"].split(","))),
+            int(fields["size"]) if "size" in fields else None,
+            tuple(map(bytes.fromhex, fields["tail"].split(","))) if "tail" in fields else (),
+            int(fields["user"]) if "user" in fields else None,
+            int(fields["system"]) if "system" in fields else None,
+            int(fields["peak"]) if "peak" in fields else None,
+        )
+    except (KeyError, ValueError) as error:
+        raise ProtocolError(f"sent a malformed timing ({error})") from None
