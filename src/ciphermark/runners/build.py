@@ -1,0 +1,159 @@
+"""From a library's name to the command that starts its runner, with a build on the way if the caller allows one."""
+
+import contextlib
+import platform
+import shlex
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from ciphermark.errors import InputError
+from ciphermark.runners.launch import Launch
+from ciphermark.runners.manifest import SOURCES, AccelOff, Manifest, Need, manifests
+from ciphermark.runners.prefix import Prefix
+from ciphermark.runners.spec import LibrarySpec, locate
+from ciphermark.runners.store import Recipe, Store
+from ciphermark.runners.toolchain import Toolchain, Unavailable
+
+__all__ = ["Effort", "Status", "Unavailable", "build_probe", "prepare", "prepare_all", "status"]
+
+# Each effort builds what the one before does, and more: first-use libraries; "named" ones that are out of date;
+# "named" ones that were never built; those that download.
+Effort = Literal["quick", "default", "named", "setup"]
+Announce = Callable[[str], None]
+
+CHECKS_AT_ONCE = 8
+MACHINE_ALIASES = {"amd64": "x86_64", "arm64": "aarch64"}
+
+PROBE = Manifest(
+    id="probe",
+    folder=SOURCES / "probe",
+    title="The CPU probe",
+    language="C",
+    setup="first-use",
+    sources=("probe.c",),
+    needs=(Need(("{cc}", "--version"), "sudo apt-get install gcc libc6-dev"),),
+    build=(("{cc}", "-O2", "-shared", "-fPIC", "probe.c", "-o", "probe.so"),),
+    run=(),
+)
+
+
+@dataclass(frozen=True)
+class Status:
+    state: Literal["ready", "not built", "missing"]
+    detail: str = ""  # Why it is not ready, and the command that mends that.
+
+
+def quietly(_message: str) -> None:
+    """An `announce` for callers with nobody to tell."""
+
+
+def status(spec: LibrarySpec) -> Status:
+    """Checks the library's needs, and builds nothing."""
+    try:
+        library = _Library(spec)
+        recipe = library.recipe()
+    except Unavailable as reason:
+        return Status("missing", str(reason))
+    if library.manifest.setup == "first-use" or library.store.find(recipe.fingerprint):
+        return Status("ready")
+    return Status("not built", str(library.not_built()))
+
+
+def prepare(
+    spec: LibrarySpec, *, accel: bool = True, effort: Effort = "default", announce: Announce = quietly
+) -> Launch:
+    """Raises Unavailable for a library that is missing, or that needs more of a build than `effort` allows."""
+    library = _Library(spec)
+    manifest, toolchain, store = library.manifest, library.toolchain, library.store
+    library.refuse_if_never_built(effort)
+    switch = None if accel else _accel_switch(manifest)
+    recipe = library.recipe()
+    if manifest.build or manifest.setup != "first-use":
+        build = store.find(recipe.fingerprint)
+        if build is None and not library.may_build(effort):
+            raise library.not_built()
+        toolchain = toolchain.built_in(build or store.build(recipe, announce))
+    argv = toolchain.command((manifest.run[0], *(switch.args if switch else ()), *manifest.run[1:]))
+    env = toolchain.env(switch.env if switch else None)
+    if library.prefix:
+        env |= library.prefix.env()
+        library.prefix.confirm_loaded_by(argv[0], env)
+    return Launch(argv, env, manifest.warmup_calls, switch.turns_off if switch else "")
+
+
+def prepare_all(
+    specs: Iterable[LibrarySpec], *, accel: bool = True, effort: Effort = "default", announce: Announce = quietly
+) -> dict[LibrarySpec, Launch | Unavailable]:
+    """Checks all needs in parallel, then builds one library at a time on this thread, where Ctrl-C can stop it."""
+
+    def check_needs(spec: LibrarySpec) -> None:
+        with contextlib.suppress(Unavailable):  # `prepare` raises it again.
+            library = _Library(spec)
+            library.refuse_if_never_built(effort)
+            library.toolchain.check_needs()
+
+    def outcome(spec: LibrarySpec) -> Launch | Unavailable:
+        try:
+            return prepare(spec, accel=accel, effort=effort, announce=announce)
+        except Unavailable as reason:
+            return reason
+
+    wanted = list(specs)
+    with ThreadPoolExecutor(CHECKS_AT_ONCE) as pool:
+        list(pool.map(check_needs, wanted))
+    return {spec: outcome(spec) for spec in wanted}
+
+
+def build_probe() -> Path:
+    """The shared library that reads how fast the CPU is running."""
+    toolchain = Toolchain.find(PROBE)
+    recipe, store = Recipe(toolchain, toolchain.check_needs()), Store(PROBE.id)
+    return (store.find(recipe.fingerprint) or store.build(recipe, quietly)) / "probe.so"
+
+
+class _Library:
+    def __init__(self, spec: LibrarySpec) -> None:
+        self.spec = spec
+        self.manifest = manifests()[spec.name]
+        try:
+            path = locate(spec.name, spec.path) if spec.path else None
+        except InputError as error:  # The path was typed on another host.
+            raise Unavailable(error.fact, error.hint) from error
+        self.store = Store(spec.name, path)
+        self.prefix = Prefix.find(self.manifest, path) if path and self.manifest.path == "prefix" else None
+        if self.prefix:
+            self.toolchain = Toolchain.find(self.manifest, prefix_flags=self.prefix.flags())
+        else:
+            self.toolchain = Toolchain.find(self.manifest, python=path)
+
+    def recipe(self) -> Recipe:
+        return Recipe(self.toolchain, [*self.toolchain.check_needs(), self.prefix.identity() if self.prefix else ""])
+
+    def may_build(self, effort: Effort) -> bool:
+        if self.manifest.setup == "first-use" or effort == "setup":
+            return True
+        return self.manifest.setup == "named" and (
+            effort == "named" or (effort == "default" and self.store.was_ever_built())
+        )
+
+    def refuse_if_never_built(self, effort: Effort) -> None:
+        """Spares a plain run the time that it takes to ask toolchains for their versions."""
+        if not self.may_build(effort) and not self.store.was_ever_built():
+            raise self.not_built()
+
+    def not_built(self) -> Unavailable:
+        state = "has changed since it was built" if self.store.was_ever_built() else "is not built"
+        unlabelled = shlex.quote(str(replace(self.spec, label=self.spec.name)))
+        return Unavailable(f"{self.manifest.title} {state}", f"To build it: ciphermark setup {unlabelled}")
+
+
+def _accel_switch(manifest: Manifest) -> AccelOff:
+    machine = platform.machine().lower()
+    if manifest.accel_off is None:
+        raise Unavailable(f"{manifest.title} has no run-time switch that turns hardware AES off")
+    if MACHINE_ALIASES.get(machine, machine) not in manifest.accel_off.machines:
+        raise Unavailable(f"{manifest.title} has no run-time switch that turns hardware AES off on {machine}")
+    return manifest.accel_off

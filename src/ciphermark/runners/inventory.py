@@ -1,0 +1,52 @@
+"""Which libraries this machine has, and what each offers."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Literal
+
+from ciphermark.runners.build import CHECKS_AT_ONCE, Announce, Effort, Unavailable, prepare, quietly, status
+from ciphermark.runners.client import Hello, Refusal, Runner, RunnerDied
+from ciphermark.runners.spec import LibrarySpec, all_libraries
+
+
+@dataclass(frozen=True)
+class Holding:
+    """One library on this machine. It is `failed` if its needs are met and yet it does not build or start."""
+
+    spec: LibrarySpec
+    state: Literal["ready", "not built", "missing", "failed"]
+    detail: str = ""  # Why it is not ready, and the command that mends that.
+    hello: Hello | None = None
+
+
+def offers() -> dict[str, Hello]:
+    """What each ready library says of itself. Starts no long build."""
+    with ThreadPoolExecutor(CHECKS_AT_ONCE) as pool:
+        return {held.spec.name: held.hello for held in pool.map(_greet, all_libraries()) if held.hello}
+
+
+def holdings() -> list[Holding]:
+    """Every library, ready or not. Starts no long build."""
+
+    def examine(spec: LibrarySpec) -> Holding:
+        found = status(spec)
+        return _greet(spec) if found.state == "ready" else Holding(spec, found.state, found.detail)
+
+    with ThreadPoolExecutor(CHECKS_AT_ONCE) as pool:
+        return list(pool.map(examine, all_libraries()))
+
+
+def set_up(specs: Iterable[LibrarySpec], announce: Announce) -> Iterator[Holding]:
+    """Builds each library in turn, downloading what it pins, and sees that its runner starts."""
+    for spec in specs:
+        found = status(spec)
+        yield Holding(spec, "missing", found.detail) if found.state == "missing" else _greet(spec, "setup", announce)
+
+
+def _greet(spec: LibrarySpec, effort: Effort = "quick", announce: Announce = quietly) -> Holding:
+    try:
+        with Runner(prepare(spec, effort=effort, announce=announce)) as runner:
+            return Holding(spec, "ready", hello=runner.hello())
+    except (Unavailable, RunnerDied, Refusal) as reason:
+        return Holding(spec, "failed", str(reason))

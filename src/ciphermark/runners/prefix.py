@@ -1,0 +1,58 @@
+"""A native library under an install prefix. Compilers and loaders fall back on the system's copy without a word."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ciphermark.runners.manifest import Command, Manifest
+from ciphermark.runners.toolchain import Unavailable
+
+SYSTEM_LIBRARIES = {"-lc", "-ldl", "-lm", "-lpthread", "-lrt", "-lstdc++"}
+HINT = "Name the prefix that holds the library's include and lib folders."
+
+
+@dataclass(frozen=True)
+class Prefix:
+    root: Path
+    file: Path  # The library that the runner links first.
+
+    @classmethod
+    def find(cls, manifest: Manifest, path: str) -> "Prefix":
+        root = Path(path)
+        flags = [word for command in manifest.build for word in command if word.startswith("-l")]
+        stem = next(f"lib{flag[2:]}" for flag in flags if flag not in SYSTEM_LIBRARIES)
+        patterns = [f"{lib}/{stem}.{ending}" for lib in ("lib", "lib64", "lib/*-*") for ending in ("so", "dylib", "a")]
+        file = next((file for pattern in patterns for file in sorted(root.glob(pattern)) if file.exists()), None)
+        if file is None:
+            raise Unavailable(f"{root} holds no {manifest.title}: there is no lib/{stem}.so in it", HINT)
+        if not (root / "include").is_dir():
+            raise Unavailable(f"{root} holds no headers for {manifest.title}", HINT)
+        return cls(root, file)
+
+    def flags(self) -> Command:
+        folder = str(self.file.parent)
+        return f"-I{self.root / 'include'}", f"-L{folder}", "-Xlinker", "-rpath", "-Xlinker", folder
+
+    def identity(self) -> str:
+        """Changes when the library is replaced."""
+        facts = self.file.stat()
+        return f"{self.file.resolve()} {facts.st_size} {facts.st_mtime_ns}"
+
+    def env(self) -> dict[str, str]:
+        """The loader reads the user's LD_LIBRARY_PATH before a program's own run path."""
+        theirs = os.environ.get("LD_LIBRARY_PATH")
+        return {"LD_LIBRARY_PATH": f"{self.file.parent}{os.pathsep}{theirs}"} if theirs else {}
+
+    def confirm_loaded_by(self, program: str, env: Mapping[str, str]) -> None:
+        """Asks the loader: a linker passes over a library that was built for another CPU."""
+        if not shutil.which("ldd"):
+            return
+        listing = subprocess.run(["ldd", program], env={**os.environ, **env}, capture_output=True, check=False).stdout
+        pattern = rf"^\s*{re.escape(self.file.stem)}\.so\S* => (.+) \(0x"
+        for loaded in re.findall(pattern, os.fsdecode(listing), re.MULTILINE):
+            if not Path(loaded).parent.samefile(self.file.parent):
+                raise Unavailable(f"The runner would load {loaded}, not the library in {self.root}", HINT)

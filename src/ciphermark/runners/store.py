@@ -1,0 +1,123 @@
+"""Builds in the user's cache, by fingerprint.
+
+Each attempt gets a new folder, and counts only once a small file named for its fingerprint points to it. So a build
+that was killed is never used, and a finished one never changes under a run that uses it.
+"""
+
+import contextlib
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ciphermark.machine.system import cache_dir, locked
+from ciphermark.runners.manifest import Manifest
+from ciphermark.runners.toolchain import Toolchain, Unavailable, telling_line
+
+KEEP_UNUSED_SECONDS = 7 * 24 * 3600  # Far longer than any run, which may start a runner at any time.
+
+
+class Store:
+    """The builds of one library at one @PATH."""
+
+    def __init__(self, name: str, path: str | None = None) -> None:
+        self.folder = cache_dir() / "builds" / (f"{name}-{_digest(path)}" if path else name)
+
+    def was_ever_built(self) -> bool:
+        return any(self.folder.glob("*.built"))
+
+    def find(self, fingerprint: str) -> Path | None:
+        pointer = self.folder / f"{fingerprint}.built"
+        try:
+            build = self.folder / pointer.read_text(encoding="ascii")
+        except OSError:
+            return None
+        with contextlib.suppress(OSError):  # A read-only cache still serves.
+            os.utime(pointer)
+        return build if build != self.folder and build.is_dir() else None
+
+    def build(self, recipe: "Recipe", announce: Callable[[str], None]) -> Path:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with locked(self.folder / "lock"):
+                if finished_meanwhile := self.find(recipe.fingerprint):
+                    return finished_meanwhile
+                announce(f"Building {recipe.title}")
+                try:
+                    build = Path(tempfile.mkdtemp(prefix="build-", dir=self.folder))
+                    build.chmod(0o755)
+                    recipe.make(build, self.folder / "build.log")
+                    (self.folder / "pointer").write_text(build.name, encoding="ascii")
+                    (self.folder / "pointer").replace(self.folder / f"{recipe.fingerprint}.built")
+                    return build
+                finally:
+                    self._prune(recipe.fingerprint)
+        except OSError as error:
+            raise Unavailable(
+                f"{recipe.title} cannot be built in {self.folder}: {error.strerror}",
+                "Set CIPHERMARK_CACHE to a folder with room that you can write to.",
+            ) from error
+
+    def _prune(self, wanted: str) -> None:
+        """Removes failed attempts and, once `wanted` is built, builds that nobody has asked for in a long time."""
+        if self.find(wanted):
+            for pointer in self.folder.glob("*.built"):
+                if time.time() - pointer.stat().st_mtime > KEEP_UNUSED_SECONDS:
+                    pointer.unlink()
+        kept = {pointer.read_text(encoding="ascii") for pointer in self.folder.glob("*.built")}
+        for build in self.folder.glob("build-*"):
+            if build.name not in kept:
+                shutil.rmtree(build, ignore_errors=True)
+
+
+class Recipe:
+    """Everything that decides what a build makes. The sources that are hashed are the very bytes that are built."""
+
+    def __init__(self, toolchain: Toolchain, facts: Sequence[str]) -> None:
+        manifest = toolchain.manifest
+        self.title = manifest.title
+        self._toolchain = toolchain
+        self._files = _read_sources(manifest)
+        self.fingerprint = _digest((self._files, manifest.build, manifest.env, toolchain.compilers(), facts))
+
+    def make(self, build: Path, log_path: Path) -> None:
+        for name, content in self._files.items():
+            (build / name).parent.mkdir(parents=True, exist_ok=True)
+            (build / name).write_bytes(content)
+        toolchain = self._toolchain.built_in(build)
+        with log_path.open("w+b", buffering=0) as log:
+            for argv in map(toolchain.command, toolchain.manifest.build):
+                log.write(os.fsencode(f"$ {shlex.join(argv)}\n"))
+                start = log.tell()
+                try:
+                    env = os.environ | toolchain.env()
+                    done = subprocess.run(argv, cwd=build, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+                except OSError as error:
+                    why = f"{argv[0]} does not start ({error.strerror})"
+                else:
+                    if done.returncode == 0:
+                        continue
+                    log.seek(start)
+                    why = telling_line(log.read().decode(errors="replace")) or f"exit status {done.returncode}"
+                raise Unavailable(f"{self.title} did not build: {why}", f"The log is {log_path}")
+
+
+def _read_sources(manifest: Manifest) -> dict[str, bytes]:
+    files = {}
+    for source in (manifest.folder / name for name in manifest.sources):
+        if not source.exists():
+            raise Unavailable(f"{manifest.title} lacks its source {source}", "Install ciphermark again.")
+        for file in sorted(source.rglob("*")) if source.is_dir() else [source]:
+            name = file.relative_to(manifest.folder)
+            if file.is_file() and "__pycache__" not in name.parts:
+                files[name.as_posix()] = file.read_bytes()
+    return files
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]

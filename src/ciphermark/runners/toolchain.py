@@ -1,0 +1,127 @@
+"""A manifest's commands as they are on this machine: placeholders filled in, and needs checked."""
+
+import functools
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import threading
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ciphermark.errors import CiphermarkError, InputError
+from ciphermark.machine.system import cache_dir
+from ciphermark.runners.manifest import Command, Manifest
+
+NEED_SECONDS = 60
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+_check_locks: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)
+
+
+class Unavailable(CiphermarkError):
+    """A library cannot be used here. The hint is the command that installs or builds it."""
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    manifest: Manifest
+    values: Mapping[str, Command]  # The words that each placeholder stands for.
+
+    @classmethod
+    def find(cls, manifest: Manifest, python: str | None = None, prefix_flags: Command = ()) -> "Toolchain":
+        values = {
+            "source": (str(manifest.folder),),
+            "build": (str(manifest.folder),),
+            "cache": (str(cache_dir()),),
+            "python": (python or sys.executable,),
+            "cc": (_words("CC") or ("cc",)) + _words("CFLAGS"),
+            "cxx": (_words("CXX") or ("c++",)) + _words("CXXFLAGS"),
+            "dotnet": (_dotnet(),),
+            "prefix_flags": prefix_flags,
+        }
+        return cls(manifest, values)
+
+    def built_in(self, folder: Path) -> "Toolchain":
+        return Toolchain(self.manifest, {**self.values, "build": (str(folder),)})
+
+    def command(self, words: Command) -> Command:
+        filled: list[str] = []
+        for word in words:
+            whole = PLACEHOLDER.fullmatch(word)
+            filled += self.values[whole[1]] if whole and whole[1] in self.values else [self._text(word)]
+        return tuple(filled)
+
+    def env(self, more: Mapping[str, str] | None = None) -> dict[str, str]:
+        return {name: self._text(value) for name, value in {**self.manifest.env, **(more or {})}.items()}
+
+    def compilers(self) -> list[Command]:
+        """The compilers that the manifest uses, with their flags."""
+        commands = (*self.manifest.build, *(need.check for need in self.manifest.needs))
+        return [self.values[name] for name in ("cc", "cxx") if any(f"{{{name}}}" in words for words in commands)]
+
+    def check_needs(self) -> list[str]:
+        """What each need printed. Each distinct check runs once in the life of this process."""
+        outputs = []
+        for need in self.manifest.needs:
+            check = self.command(need.check), tuple(self.env().items()), os.environ.get("PATH")
+            with _check_locks[check]:
+                met, output = _run_check(*check)
+            if not met:
+                install = PLACEHOLDER.sub(lambda found: shlex.join(self.command((found[0],))), need.install)
+                raise Unavailable(f"{self.manifest.title} is missing: {output}", f"To get it: {install}")
+            outputs.append(output)
+        return outputs
+
+    def _text(self, text: str) -> str:
+        return PLACEHOLDER.sub(lambda found: " ".join(self.values.get(found[1], [found[0]])), text)
+
+
+def telling_line(output: str) -> str:
+    """The line of a failed command's output that best says why."""
+    lines = [line.strip() for line in output.splitlines() if line.strip()]
+    errors = [line for line in lines if re.search(r"error\b.*:|\bERROR\b|Error:", line)]
+    line = errors[0] if errors else lines[-1] if lines else ""
+    return re.sub(r"^(<command-line>: )?fatal error: |^ModuleNotFoundError: ", "", line)[:200]
+
+
+@functools.cache
+def _run_check(argv: Command, env: tuple[tuple[str, str], ...], _search_path: str | None) -> tuple[bool, str]:
+    program = Path(argv[0]).name
+    try:
+        done = subprocess.run(
+            argv,
+            env=os.environ | dict(env),
+            cwd=os.sep,  # Toolchains obey project files in the folder that they start in.
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=NEED_SECONDS,
+        )
+    except FileNotFoundError:
+        return False, f"there is no {program}"
+    except OSError as error:
+        return False, f"{program} does not start ({error.strerror})"
+    except subprocess.TimeoutExpired:
+        return False, f"{program} gave no answer in {NEED_SECONDS} s"
+    if done.returncode:
+        return False, telling_line(done.stderr or done.stdout) or f"{program} exited with status {done.returncode}"
+    return True, done.stdout + done.stderr
+
+
+def _words(variable: str) -> Command:
+    try:
+        return tuple(shlex.split(os.environ.get(variable, "")))
+    except ValueError as error:
+        raise InputError(f"${variable} cannot be split into words: {error}", "Check its quotes.") from error
+
+
+def _dotnet() -> str:
+    ours = cache_dir() / "toolchains" / "dotnet"
+    folders = [os.environ.get("PATH"), os.environ.get("DOTNET_ROOT"), str(ours / "lib" / "dotnet"), str(ours)]
+    return shutil.which("dotnet", path=os.pathsep.join(filter(None, folders))) or "dotnet"

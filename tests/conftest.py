@@ -1,0 +1,84 @@
+"""Fixtures for tests that use real libraries or public vector files.
+
+CIPHERMARK_TEST_LIBRARIES=a,b narrows the `library` fixture to those libraries. A library that is not ready is skipped
+with its reason, unless CIPHERMARK_REQUIRE names it or is `all`: then its tests fail. No test starts a download.
+"""
+
+import functools
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from ciphermark.runners.build import Unavailable, prepare
+from ciphermark.runners.client import Hello, Runner
+from ciphermark.runners.launch import Launch
+from ciphermark.runners.manifest import Manifest, manifests
+from ciphermark.runners.spec import LibrarySpec, all_libraries, parse_libraries
+
+VECTORS = Path(__file__).resolve().parents[2] / "shared" / "vectors"
+
+
+@dataclass(frozen=True)
+class Library:
+    id: str
+    spec: LibrarySpec
+    manifest: Manifest
+    launch: Launch
+    hello: Hello
+
+
+def named_in(variable):
+    text = os.environ.get(variable, "")
+    return all_libraries() if text.strip() == "all" else parse_libraries([text])
+
+
+@functools.cache
+def look_for(spec):
+    asked_for = spec in named_in("CIPHERMARK_TEST_LIBRARIES") + named_in("CIPHERMARK_REQUIRE")
+    try:
+        launch = prepare(spec, effort="named" if asked_for else "default")
+    except Unavailable as reason:
+        return reason
+    with Runner(launch) as runner:
+        return Library(spec.name, spec, manifests()[spec.name], launch, runner.hello())
+
+
+def ready_or_skip(spec):
+    found = look_for(spec)
+    if isinstance(found, Library):
+        return found
+    if spec in named_in("CIPHERMARK_REQUIRE"):
+        pytest.fail(f"{spec} is required: {found}", pytrace=False)
+    pytest.skip(str(found))
+
+
+def pytest_generate_tests(metafunc):
+    if "library" in metafunc.fixturenames and not parametrises_library_itself(metafunc):
+        specs = named_in("CIPHERMARK_TEST_LIBRARIES") or all_libraries()
+        metafunc.parametrize("library", specs, ids=[spec.label for spec in specs], indirect=True, scope="module")
+
+
+def parametrises_library_itself(metafunc):
+    names = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize") if mark.args]
+    return any("library" in (name.replace(",", " ").split() if isinstance(name, str) else name) for name in names)
+
+
+@pytest.fixture(scope="module")
+def library(request):
+    """Each library in turn, as a `Library`."""
+    return ready_or_skip(request.param)
+
+
+@pytest.fixture(scope="session")
+def ready_library():
+    """For a test of one library: `ready_library("openssl")` gives a `Library`, or skips or fails as `library` does."""
+    return lambda name: ready_or_skip(*parse_libraries([name]))
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    if not VECTORS.is_dir():
+        pytest.skip("the public vector files are not in ../shared/vectors")
+    return VECTORS
