@@ -16,6 +16,11 @@ def cache_dir() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ciphermark"
 
 
+def sysfs() -> Path:
+    """Where the kernel describes the hardware. Tests point this at a stand-in tree."""
+    return Path(os.environ.get("CIPHERMARK_SYSFS") or "/sys")
+
+
 def read_text(path: Path) -> str:
     """A small file of /proc or /sys, or nothing if this machine lacks it."""
     try:
@@ -47,6 +52,18 @@ def locked(path: Path, waiting: Callable[[], None] = lambda: None) -> Iterator[N
         yield
     finally:
         os.close(descriptor)
+
+
+def claim(descriptor: int) -> bool:
+    """Takes an open file for this process until it is closed, or says that another process has it."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+    return True
 
 
 def measuring_lock() -> Path:
@@ -88,6 +105,14 @@ def cpu_ns(pid: int) -> int | None:
         return time.clock_gettime_ns((~pid << 3) | 2)
     except OSError:
         return None
+
+
+def cpu_info() -> list[dict[str, str]]:
+    """The paragraphs of /proc/cpuinfo, with lower-case names."""
+    return [
+        {name.strip().lower(): value.strip() for name, _, value in (line.partition(":") for line in part.splitlines())}
+        for part in read_text(Path("/proc/cpuinfo")).split("\n\n")
+    ]
 
 
 def _kibibytes(path: str, name: str) -> int | None:

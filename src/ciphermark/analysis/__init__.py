@@ -1,0 +1,1 @@
+"""From raw samples to figures, ratios, ranks and advice. It reads a result and nothing else."""

@@ -1,0 +1,151 @@
+"""One case's samples become one figure. docs/method.md gives the reasons."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ciphermark import stats
+from ciphermark.results.quiet import MIN_QUIET_SAMPLES, VOUCHED_NS, quiet_positions
+from ciphermark.results.records import Level, Samples
+
+MIN_PROCESSES = 3
+# Allowances are 95% half-widths, as logarithms, for what repeating the process within one run cannot show.
+LEAST_DRIFT = 0.015
+NO_QUIET_TIME = 0.25
+
+Process = tuple[str, int]
+Basis = Literal[
+    "quiet",  # From quiet samples.
+    "long",  # As found: each sample was too long for the probes to vouch for.
+    "noisy",  # As found: there was no quiet time, or no probe.
+    "found",  # As found by design: several threads, a cold call or a whole command.
+]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Nanoseconds per operation. With several threads that is the wall time over all their operations."""
+
+    ns: float
+    low: float | None  # The 95% interval; None when there was a single sample.
+    high: float | None
+    as_found: float  # The mean over all samples.
+    cycles: float | None  # An estimate, from quiet samples only.
+    basis: Basis
+    samples: int
+    quiet_samples: int
+    calls: int
+    spread: tuple[float, ...]  # For a random cost: the least, the quartiles and the most of single calls.
+    estimate: stats.Estimate  # Of log(ns).
+    by_process: Mapping[Process, float]  # log(ns) in each process, for pairing; empty for a random cost.
+    drift: float  # Allowance for the clock, which cancels in a paired ratio.
+    disturbance: float  # Allowance for a shared core, which does not.
+
+    @property
+    def precision(self) -> float | None:
+        """Half the interval, as a fraction of the figure."""
+        return None if self.low is None or self.high is None else (self.high - self.low) / 2 / self.ns
+
+
+@dataclass
+class _Pool:
+    """One process's samples, per call."""
+
+    ns: list[float]
+    quiet_ns: list[float]
+    quiet_ghz: list[float]
+    total_ns: int = 0
+    total_calls: int = 0
+
+
+def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, random_cost: bool, pinned: bool) -> Figure:
+    """`pinned` is whether the case is of a kind that quiet-core sampling applies to."""
+    pools = _pool(batches, levels)
+    calls = sum(pool.total_calls for pool in pools.values())
+    total_ns = sum(pool.total_ns for pool in pools.values())
+    every = [ns for pool in pools.values() for ns in pool.ns]
+    quiet = {key: pool for key, pool in pools.items() if len(pool.quiet_ns) >= MIN_QUIET_SAMPLES}
+    basis: Basis = "noisy"
+    if not pinned:
+        basis = "found"
+    elif total_ns / len(every) > VOUCHED_NS:
+        basis = "long"
+    elif len(quiet) >= min(MIN_PROCESSES, len(pools)):
+        basis = "quiet"
+
+    by_process: dict[Process, float] = {}
+    if random_cost:
+        draws = [ns for pool in quiet.values() for ns in pool.quiet_ns] if basis == "quiet" else every
+        estimate = stats.log_of_mean(draws)
+    elif basis == "quiet":
+        by_process = {key: math.log(_quiet_ns(pool)) for key, pool in quiet.items()}
+        estimate = stats.estimate(list(by_process.values()))
+    else:
+        by_process = {key: math.log(pool.total_ns / pool.total_calls) for key, pool in pools.items()}
+        estimate = stats.estimate(list(by_process.values()))
+
+    ns = math.exp(estimate.value)
+    clocks = [stats.mean(pool.quiet_ghz) for pool in quiet.values() if pool.quiet_ghz]
+    spreads = [levels[sitting].clock_spread for sitting, _ in pools if sitting in levels]
+    drift = max(LEAST_DRIFT, 2 * max(spreads, default=0))
+    disturbance = 0.0 if basis in ("quiet", "found") else _disturbance(batches, levels, basis)
+    margin = math.hypot(estimate.margin(), drift, disturbance)
+    bounded = margin < 50
+    return Figure(
+        ns=ns,
+        low=ns * math.exp(-margin) if bounded else None,
+        high=ns * math.exp(margin) if bounded else None,
+        as_found=total_ns / calls,
+        cycles=ns * stats.mean(clocks) if basis == "quiet" and clocks else None,
+        basis=basis,
+        samples=len(every),
+        quiet_samples=sum(len(pool.quiet_ns) for pool in pools.values()),
+        calls=calls,
+        spread=tuple(stats.quantile(every, part / 4) for part in range(5)) if random_cost else (),
+        estimate=estimate,
+        by_process=by_process,
+        drift=drift,
+        disturbance=disturbance,
+    )
+
+
+def _pool(batches: Sequence[Samples], levels: Mapping[str, Level]) -> dict[Process, _Pool]:
+    pools: dict[Process, _Pool] = defaultdict(lambda: _Pool([], [], []))
+    for batch in batches:
+        pool = pools[batch.sitting, batch.process]
+        per_call = [ns / calls for ns, calls in zip(batch.ns, batch.calls, strict=True)]
+        positions = quiet_positions(batch.share, levels.get(batch.sitting))
+        pool.ns += per_call
+        pool.quiet_ns += [per_call[at] for at in positions]
+        if batch.ghz and min(batch.ghz) > 0:
+            pool.quiet_ghz += [batch.ghz[at] for at in positions]
+        pool.total_ns += sum(batch.ns)
+        pool.total_calls += sum(batch.calls)
+    return pools
+
+
+def _quiet_ns(pool: _Pool) -> float:
+    """The median in cycles, at the mean clock rate: a plain median would jump between a stepping clock's rates."""
+    if len(pool.quiet_ghz) != len(pool.quiet_ns):
+        return stats.median(pool.quiet_ns)
+    cycles = [ns * ghz for ns, ghz in zip(pool.quiet_ns, pool.quiet_ghz, strict=True)]
+    return stats.median(cycles) / stats.mean(pool.quiet_ghz)
+
+
+def _disturbance(batches: Sequence[Samples], levels: Mapping[str, Level], basis: Basis) -> float:
+    """How far others may have slowed these samples, going by the probes around them and the CPU time they got."""
+    shares = [
+        min(1.0, share / level.quiet)
+        for batch in batches
+        if (level := levels.get(batch.sitting)) and level.quiet
+        for share in batch.share
+        if share
+    ]
+    cpu = sum(batch.cpu_ns or 0 for batch in batches)
+    elapsed = sum(batch.elapsed_ns or 0 for batch in batches)
+    seen = -math.log(stats.mean(shares)) if shares else NO_QUIET_TIME
+    if 0 < cpu < elapsed:
+        seen += min(math.log(elapsed / cpu), 1.0)
+    return max(seen, NO_QUIET_TIME) if basis == "noisy" else seen

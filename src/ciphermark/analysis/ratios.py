@@ -1,0 +1,92 @@
+"""How many times longer one case takes than another."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ciphermark import stats
+from ciphermark.analysis.figure import MIN_PROCESSES
+from ciphermark.analysis.rows import Row
+
+# Code and data fall differently in every runner, so a gap this small says nothing about the libraries.
+LEAST_GAP = 0.005
+# Between runs, neighbours also change what they take of the caches and the memory bus, which the probe cannot see.
+BETWEEN_RUNS = 0.02
+
+
+@dataclass(frozen=True)
+class Ratio:
+    value: float
+    low: float | None  # None when there are too few samples for an interval.
+    high: float | None
+    paired: bool
+
+    @property
+    def verdict(self) -> Literal["faster", "slower", "tie"]:
+        """Of the numerator. A tie means that the two cannot be told apart, not that they are equal."""
+        if self.low is not None and self.low > 1:
+            return "slower"
+        return "faster" if self.high is not None and self.high < 1 else "tie"
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The logarithm of a ratio, ready to be judged at any level."""
+
+    estimate: stats.Estimate
+    allowance: float
+    paired: bool
+
+    def margin(self, alpha: float) -> float:
+        return math.hypot(self.estimate.margin(alpha), self.allowance)
+
+    def differs(self, alpha: float) -> bool:
+        return abs(self.estimate.value) > self.margin(alpha)
+
+    def ratio(self, alpha: float = stats.ALPHA) -> Ratio:
+        value, margin = self.estimate.value, self.margin(alpha)
+        if margin > 50:
+            return Ratio(math.exp(value), None, None, self.paired)
+        return Ratio(math.exp(value), math.exp(value - margin), math.exp(value + margin), self.paired)
+
+
+def contrast(a: Row, b: Row) -> Contrast:
+    """Of a's time over b's. Both must have a figure."""
+    assert a.figure and b.figure
+    x, y = a.figure, b.figure
+    shared = x.by_process.keys() & y.by_process.keys()
+    paired = len(shared) >= max(MIN_PROCESSES, 2 * max(len(x.by_process), len(y.by_process)) / 3)
+    allowance = max(x.disturbance, y.disturbance)
+    if paired:
+        pairs = stats.estimate([x.by_process[key] - y.by_process[key] for key in shared])
+        # Centred on the two headline figures, so that the ratio shown is their quotient.
+        centre = x.estimate.value - y.estimate.value
+        estimate = stats.Estimate(centre, math.hypot(pairs.error, centre - pairs.value), pairs.freedom)
+        if _same_code(a, b) and x.basis == y.basis:
+            allowance = 0.0  # A shared core slows both alike.
+    else:
+        estimate = stats.difference(x.estimate, y.estimate)
+        allowance = math.hypot(allowance, x.drift, y.drift, BETWEEN_RUNS)
+    return Contrast(estimate, max(allowance, LEAST_GAP), paired)
+
+
+def ratio(a: Row, b: Row, alpha: float = stats.ALPHA) -> Ratio:
+    """a's time over b's, with a 1 - alpha interval."""
+    return contrast(a, b).ratio(alpha)
+
+
+def holm_alpha(contrasts: Sequence[Contrast]) -> float:
+    """The level at which to judge each of these, so that the chance of any false difference is 5% (Holm's method)."""
+    open_questions = [each for each in contrasts if each.estimate.freedom >= 1]
+    while True:
+        alpha = stats.ALPHA / max(len(open_questions), 1)
+        left = [each for each in open_questions if not each.differs(alpha)]
+        if len(left) == len(open_questions) or not left:
+            return alpha
+        open_questions = left
+
+
+def _same_code(a: Row, b: Row) -> bool:
+    same_library = a.library is not None and b.library is not None and a.library.name == b.library.name
+    return same_library and (a.work, a.case.accel) == (b.work, b.case.accel)

@@ -1,0 +1,1 @@
+"""The result file: its records, and how they are written and read."""

@@ -1,0 +1,168 @@
+"""The records of a result file, one to a line. docs/formats.md describes them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ciphermark import codec
+from ciphermark.machine.facts import Machine
+from ciphermark.study.case import Case
+from ciphermark.study.model import Accel, Study
+
+FORMAT_VERSION = 1
+
+Status = Literal["ok", "unsupported", "skipped", "failed"]
+
+
+@dataclass(frozen=True)
+class Header:
+    format_version: int
+    ciphermark: str
+    created: str
+    command: tuple[str, ...]  # Repeats the run.
+    seed: int
+    study: Study
+    workloads: Mapping[str, int]
+    hosts: tuple[str, ...] = ()  # Those expected, so that one that sent nothing is missed.
+
+
+@dataclass(frozen=True)
+class Host:
+    host: str
+    machine: Machine
+
+
+@dataclass(frozen=True)
+class Library:
+    """What a runner actually loaded."""
+
+    host: str
+    label: str
+    name: str
+    language: str
+    version: str
+    backend: str
+    runtime: str
+    flags: str
+    accel: Accel = "on"
+    turned_off: str = ""
+
+
+@dataclass(frozen=True)
+class Planned:
+    host: str
+    id: str
+    case: Case
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The last word on a case. One that has none was interrupted."""
+
+    host: str
+    id: str
+    status: Status
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Checks that a case has passed; a later record adds to them."""
+
+    host: str
+    id: str
+    checks: tuple[str, ...]
+    reuses_key: bool = True
+    keys: int = 0  # How many `rekey` really rotates: fewer than asked when the messages are large.
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Samples of one case from one process, in the order taken. Cases that share `sitting` and `process` are paired."""
+
+    host: str
+    id: str
+    sitting: str
+    process: int
+    calls: tuple[int, ...]
+    ns: tuple[int, ...]
+    # From the probes on either side of each sample, and empty if there were none. A preempted sample's share is 0.
+    share: tuple[float, ...] = ()  # The lower of the two throughputs, in the unit of `Level.quiet`.
+    ghz: tuple[float, ...] = ()
+    cpu_ns: int | None = None  # The runner's CPU time during these samples, and the time that the engine saw pass.
+    elapsed_ns: int | None = None
+    user_ns: int | None = None  # Of the commands, in scope `process`.
+    system_ns: int | None = None
+    checked_calls: int = 0  # Timed calls whose output was checked.
+
+    def __post_init__(self) -> None:
+        count = len(self.ns)
+        if len(self.calls) != count or len(self.share) not in (0, count) or len(self.ghz) not in (0, count):
+            raise ValueError("its columns differ in length")
+        if not count or min(self.calls) < 1 or min(self.ns) < 1 or min(self.share + self.ghz, default=0) < 0:
+            raise ValueError("it holds no samples, or impossible ones")
+
+
+@dataclass(frozen=True)
+class Level:
+    """What the probe reads on a quiet core, as learned so far in a sitting. The last one counts."""
+
+    host: str
+    sitting: str
+    probe: Literal["native", "python", "none"]
+    quiet: float | None = None  # None if no level could be trusted.
+    tolerance: float = 0.0  # A share within this fraction of the level is quiet.
+    clock_spread: float = 0.0  # Relative standard deviation of the clock rate.
+    cpu: int | None = None
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What a case costs besides time. A later record fills in what an earlier one left out."""
+
+    host: str
+    id: str
+    peak_bytes: int | None = None
+    idle_bytes: int | None = None  # The same runner's peak with only a `null` job.
+    joules_per_op: float | None = None
+    watts: float | None = None
+    p50_ns: float | None = None
+    p99_ns: float | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning, worded as advice."""
+
+    host: str
+    code: str
+    text: str
+
+
+@dataclass(frozen=True)
+class End:
+    """A sitting ran to its end."""
+
+    host: str
+    sitting: str
+    budget_seconds: float
+    measuring_seconds: float
+    sampled_seconds: float
+    stopped_early: bool
+
+
+Record = Host | Library | Planned | Outcome | Checked | Samples | Level | Usage | Notice | End
+
+_SHAPES: dict[str, Any] = {shape.__name__.lower(): shape for shape in (Header, *Record.__args__)}
+
+
+def encode(record: Header | Record) -> dict[str, Any]:
+    return {"type": type(record).__name__.lower(), **codec.to_data(record)}
+
+
+def decode(data: Any) -> Header | Record:
+    """Raises ValueError."""
+    if not isinstance(data, dict) or str(data.get("type")) not in _SHAPES:
+        raise ValueError("it is no known kind of record")
+    record: Header | Record = codec.from_data(_SHAPES[data["type"]], data)
+    return record

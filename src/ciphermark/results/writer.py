@@ -1,0 +1,86 @@
+"""Appends records to a result file as they come, so that a run that is cut short loses nothing."""
+
+import json
+import os
+import threading
+from pathlib import Path
+from typing import Self
+
+from ciphermark.errors import CiphermarkError, InputError
+from ciphermark.machine import system
+from ciphermark.results import records
+from ciphermark.results.reader import MAX_LINE_CHARACTERS, Result, read_result
+from ciphermark.results.records import Header, Record
+
+
+class ResultWriter:
+    """Keeps `result` equal to the file. Several threads may write."""
+
+    result: Result
+
+    def __init__(self, path: Path, mode: str) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        try:
+            self._file = path.open(mode, buffering=0)
+        except FileExistsError:
+            raise InputError(
+                f"{path} already exists", "Name another file, finish it with --resume, or replace it with --overwrite."
+            ) from None
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {error.strerror}", "Choose another place with -o.") from None
+        if not system.claim(self._file.fileno()):
+            self._file.close()
+            raise InputError(f"Another run is writing {path}", "Wait for it, or name another file.")
+
+    @classmethod
+    def create(cls, path: Path, header: Header, *, overwrite: bool = False) -> Self:
+        writer = cls(path, "ab" if overwrite else "xb")
+        if path.is_file():
+            writer._file.truncate(0)
+        writer.result = Result(path.name, header)
+        try:
+            writer._append(header)
+        except CiphermarkError as error:
+            raise InputError(error.fact, "Choose another place with -o.") from None
+        return writer
+
+    @classmethod
+    def reopen(cls, path: Path) -> Self:
+        result = read_result(path)
+        writer = cls(path, "r+b")
+        writer.result = result
+        start = writer._file.seek(max(0, path.stat().st_size - MAX_LINE_CHARACTERS))
+        tail = writer._file.read().rstrip()
+        # Cut off a torn line, and end the last whole one.
+        whole = tail[: tail.rfind(b"\n")].rstrip() if result.torn_line else tail
+        writer._file.truncate(start + len(whole))
+        writer._file.seek(0, os.SEEK_END)
+        writer._file.write(b"\n")
+        result.torn_line = None
+        return writer
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def write(self, record: Record) -> None:
+        with self._lock:
+            self._append(record)
+            self.result.add(record)
+
+    def _append(self, record: Header | Record) -> None:
+        line = json.dumps(records.encode(record), separators=(",", ":")).encode() + b"\n"
+        try:
+            while line:
+                line = line[self._file.write(line) :]
+        except OSError as error:
+            self._file.close()  # Whatever followed a torn line would damage the file.
+            raise CiphermarkError(
+                f"Cannot write {self.path}: {error.strerror}",
+                "What was measured is kept: make room, then run the same command with --resume.",
+            ) from None
+        except ValueError:
+            raise CiphermarkError(f"Cannot write {self.path} any more", "Make room, then use --resume.") from None

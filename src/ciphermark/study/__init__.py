@@ -1,0 +1,1 @@
+"""What to measure, from a study file or from flags."""

@@ -1,0 +1,60 @@
+"""A resolved study: ids in place of names, bytes in place of sizes. A result's header holds one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+Scope = Literal["steady", "rekey", "cold", "process"]
+Accel = Literal["on", "off"]
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+ACCELS: tuple[Accel, ...] = get_args(Accel)
+
+MAX_CASES = 100_000
+MAX_THREADS = 256
+MAX_KEYS = 100_000
+MAX_AAD_BYTES = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Message:
+    """What the messages hold. Text and files have a size of their own, and a file's path is never stored."""
+
+    kind: Literal["random", "zeros", "text", "file"] = "random"
+    text: str = ""  # The text itself, or the file's name.
+    size: int | None = None
+    sha256: str = ""
+
+    def __str__(self) -> str:
+        return {"random": "", "zeros": "zeros", "text": f'"{self.text}"', "file": self.text}[self.kind]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Every combination of these. An empty list leaves the choice to the planner."""
+
+    algorithms: tuple[str, ...]
+    libraries: tuple[str, ...] = ()  # Labels; empty means every library that is ready.
+    operations: tuple[str, ...] = ()
+    sizes: tuple[int, ...] = ()
+    scopes: tuple[Scope, ...] = ()
+    threads: tuple[int, ...] = (1,)
+    accel: tuple[Accel, ...] = ("on",)
+    message: Message = Message()
+    keys: int = 1000  # How many `rekey` rotates.
+    aad: int = 0  # Bytes of associated data.
+    blockwise: bool = False  # Public-key encryption takes a long message a block at a time.
+    password: bool = False  # `openssl enc` derives its key from a password.
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    measures: tuple[Measure, ...]
+    budget: float | None = None  # Seconds; the planner chooses if there is none.
+    memory: bool = False  # Read every case's peak memory, however long that takes.
+    survey: bool = False  # Shown as the fastest library for each algorithm.
+    description: str = ""
+    # The engine carries these into the result and does not read them.
+    claims: tuple[Mapping[str, Any], ...] = ()
+    published: tuple[Mapping[str, Any], ...] = ()
+    tables: tuple[Mapping[str, Any], ...] = ()
