@@ -1,0 +1,83 @@
+"""Python's own hashlib and hmac."""
+
+from __future__ import annotations
+
+import os
+
+from ..core.adapter import HMAC_HASHES, MAC, Algorithm, Library, Options, Task, Unsupported
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..core.adapter import Call
+
+HASHES = {
+    "md5": "md5",
+    **{f"sha-{bits}": f"sha{bits}" for bits in (1, 224, 256, 384, 512)},
+    "sha-512-256": "sha512_256",
+    **{f"sha3-{bits}": f"sha3_{bits}" for bits in (224, 256, 384, 512)},
+    "sm3": "sm3",
+    "blake2b": "blake2b",
+    "blake2s": "blake2s",
+}
+
+
+def describe() -> dict[str, str]:
+    import ssl
+    import sys
+
+    return {"version": sys.version.split()[0], "backend": " ".join(ssl.OPENSSL_VERSION.split()[:2])}
+
+
+def _empty_hash(name: str) -> Any:
+    import hashlib
+
+    try:
+        return hashlib.new(name)
+    except ValueError as error:
+        raise Unsupported(f"this Python's OpenSSL has no {name}") from error
+
+
+def _from_copy(prepared: Any) -> Call:
+    """A copy needs neither a look-up by name nor a key set-up."""
+    copy = prepared.copy
+
+    def call(data: bytes) -> object:
+        state = copy()
+        state.update(data)
+        return state.digest()
+
+    return call
+
+
+def digest(_options: Options, name: str) -> Task:
+    import hashlib
+
+    empty = _empty_hash(name)
+    new = getattr(hashlib, name, None)
+    return Task("input", call=(lambda data: new(data).digest()) if new else _from_copy(empty))
+
+
+def mac(options: Options, name: str) -> Task:
+    import hmac
+
+    _empty_hash(name)
+    if options.op == "keygen":
+        length = options.key_bytes
+        return Task(call=lambda: os.urandom(length))
+    one_shot = hmac.digest
+    return Task(
+        "input",
+        set_key=lambda key: _from_copy(hmac.new(key, digestmod=name)),
+        with_key=lambda key, data: one_shot(key, data, name),
+    )
+
+
+LIBRARY = Library(
+    describe,
+    {
+        **{name: Algorithm("hash", digest, theirs) for name, theirs in HASHES.items()},
+        **{f"hmac-{name}": Algorithm(MAC, mac, HASHES[name]) for name in HMAC_HASHES},
+    },
+)

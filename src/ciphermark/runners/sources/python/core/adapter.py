@@ -1,0 +1,173 @@
+"""What an adapter gives the core, and what it gets from it."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+    from typing import Any
+
+    Call = Callable[..., Any]
+
+CIPHER = "encrypt,decrypt,keygen"
+MAC = "mac,keygen"
+SIGNATURE = "keygen,export,sign,verify"
+ENCRYPTION = "keygen,export,encrypt,decrypt"
+AGREEMENT = "keygen,export,derive"
+KEM = "keygen,export,encapsulate,decapsulate"
+HMAC_HASHES = ("md5", "sha-1", "sha-256", "sha-384", "sha-512", "sha3-256", "sm3")
+
+# Below this size, allocating an output costs less than handing a library a buffer.
+BUFFERED_FROM = 64 * 1024
+
+
+class Refusal(Exception):
+    status = "error"
+
+
+class Unsupported(Refusal):
+    status = "unsupported"
+
+
+class Rejected(Refusal):
+    status = "rejected"
+
+
+class Buffer:
+    """A worker's output, reused from call to call."""
+
+    def __init__(self, size: int) -> None:
+        self._view = memoryview(bytearray(size))
+
+    def take(self, size: int) -> memoryview:
+        if size > len(self._view):
+            self._view = memoryview(bytearray(size))
+        return self._view[:size]
+
+    def clear(self) -> None:
+        self._view[:] = bytes(len(self._view))
+
+
+class Options:
+    """What `open` asked of one worker."""
+
+    def __init__(
+        self,
+        op: str,
+        *,
+        padding: bool = True,
+        key_bytes: int = 0,
+        longest_input: int = 0,
+        chunk: int = 0,
+        password: bool = False,
+    ) -> None:
+        self.op = op
+        self.padding = padding
+        self.key_bytes = key_bytes
+        self.longest_input = longest_input
+        self.chunk = chunk
+        self.password = password
+        self.before_run: list[Callable[[], None]] = []
+        self.on_drop: list[Callable[[], None]] = []
+
+    def buffer(self) -> Buffer | None:
+        """An output buffer that is zeroed before each run, if the messages are long enough to gain from one."""
+        if self.longest_input < BUFFERED_FROM:
+            return None
+        buffer = Buffer(self.longest_input + 64)  # Room for padding or a tag.
+        self.before_run.append(buffer.clear)
+        return buffer
+
+
+class Task:
+    """One worker's way to do one operation.
+
+    `takes` names a call's arguments in order, from `nonce`, `input` and `extra`, so that a library's own method can
+    be the call, with nothing wrapped round it. An operation without a key has `call`. One with a key has either or
+    both of these:
+
+    - `set_key(key)` returns the call. Without it, the job is marked `reuse=0`.
+    - `with_key(key, ...)` does the set-up and the message in one go.
+
+    `encode` turns a call's result into something that `bytes` accepts, when it is asked for. `stage` converts the
+    items of a list (`key`, or a name in `takes`) at `open`.
+    """
+
+    def __init__(
+        self,
+        takes: str = "",
+        *,
+        call: Call | None = None,
+        set_key: Callable[[Any], Call] | None = None,
+        with_key: Call | None = None,
+        encode: Call = lambda result: result,
+        stage: Mapping[str, Callable[[bytes], object]] | None = None,
+    ) -> None:
+        self.takes = takes.split()
+        self.call = call
+        self.set_key = set_key
+        self.with_key = with_key
+        self.encode = encode
+        self.stage = stage or {}
+
+
+class Algorithm:
+    """A row of an adapter's table. `make(options, *arguments)` gives a Task, or raises Unsupported."""
+
+    def __init__(
+        self, operations: str, make: Callable[..., Task], *arguments: object, key_bytes: int = 0, encodings: str = ""
+    ) -> None:
+        self.operations = operations.split(",")
+        self.make = make
+        self.arguments = arguments
+        self.key_bytes = key_bytes  # Libraries pick the variant by the key's length, so the core checks it.
+        self.encodings = encodings
+
+
+class Library:
+    """An adapter.
+
+    `describe` gives hello's `version`, `backend` and `flags`. `refusals` classifies the library's exceptions by a
+    part of "Type: message". `command_times` is for a library of commands: their user and system nanoseconds so far.
+    """
+
+    def __init__(
+        self,
+        describe: Callable[[], dict[str, str]],
+        algorithms: Mapping[str, Algorithm],
+        *,
+        refusals: Mapping[str, type[Refusal]] | None = None,
+        command_times: Callable[[], tuple[int, int]] | None = None,
+    ) -> None:
+        self.describe = describe
+        self.algorithms = {"null": Algorithm("null", lambda _: Task(call=bytes)), **algorithms}
+        self.refusals = refusals or {}
+        self.command_times = command_times
+
+
+def need(module: str, name: str = "") -> Any:
+    """A module, or a name in it, that some versions of a library lack."""
+    try:
+        found = import_module(module)
+        return getattr(found, name) if name else found
+    except (ImportError, AttributeError) as error:
+        raise Unsupported(f"this version has no {module}{'.' if name else ''}{name}") from error
+
+
+def rejecting(call: Call) -> Call:
+    """For libraries that answer a bad signature or bad padding with a plain ValueError."""
+
+    def checked(*arguments: object) -> object:
+        try:
+            return call(*arguments)
+        except ValueError as error:
+            raise Rejected(str(error)) from error
+
+    return checked
+
+
+def verified(_result: object) -> bytes:
+    """The output of a `verify` that raised nothing."""
+    return b"\x01"

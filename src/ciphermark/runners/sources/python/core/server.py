@@ -1,0 +1,167 @@
+"""The verbs."""
+
+from __future__ import annotations
+
+import sys
+from operator import sub
+
+from .adapter import Library, Options, Refusal, Unsupported
+from .job import Job
+from .wire import Request, write_reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
+    Reply = tuple[str, bytes | memoryview | None]
+
+OK = ("ok", None)
+
+
+def serve(library: Library, requests: BinaryIO, replies: BinaryIO) -> None:
+    server = Server(library)
+    verbs = {
+        verb.__name__: verb for verb in (server.hello, server.put, server.open, server.run, server.get, server.drop)
+    }
+    while True:
+        try:
+            request = Request(requests)
+            if request.verb not in verbs:
+                raise Refusal(f"unknown verb {request.verb!r}")
+            if request.data is not None and request.verb != "put":
+                raise Refusal(f"{request.verb} does not take the field len")
+            write_reply(replies, *verbs[request.verb](request))
+        except (EOFError, BrokenPipeError):
+            return
+        except Exception as error:
+            refusal = _classify(library, error)
+            write_reply(replies, refusal.status, str(refusal).encode(errors="replace"))
+
+
+def _classify(library: Library, error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    reason = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return next((kind for part, kind in library.refusals.items() if part in reason), Refusal)(reason)
+
+
+def _repeated(data: bytes, size: int) -> bytes:
+    """Joins blocks, because multiplying and then cutting would hold a long message twice."""
+    if not size:
+        return b""
+    if not data:
+        raise Refusal("no bytes to repeat")
+    block = data * (min(size, 1 << 16) // len(data) + 1)
+    return b"".join([block] * (size // len(block)) + [block[: size % len(block)]])
+
+
+class Server:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._lists: dict[str, list[bytes]] = {}
+        self._jobs: dict[str, Job] = {}
+
+    def _list(self, name: str) -> list[bytes]:
+        if name not in self._lists:
+            raise Refusal(f"unknown list {name}")
+        return self._lists[name]
+
+    def _job(self, name: str) -> Job:
+        if name not in self._jobs:
+            raise Refusal(f"unknown job {name}")
+        return self._jobs[name]
+
+    def hello(self, request: Request) -> Reply:
+        request.finish()
+        python = f"Python {sys.version.split()[0]} ({sys.implementation.name})"
+        facts = {"runtime": python, "flags": "", **self._library.describe()}
+        lines = [f"{name} {value}".rstrip() for name, value in facts.items()]
+        for name, algorithm in self._library.algorithms.items():
+            options = Options(algorithm.operations[0])
+            try:
+                algorithm.make(options, *algorithm.arguments)
+                lines.append(f"algorithm {name} {','.join(algorithm.operations)} {algorithm.encodings}".rstrip())
+            except Exception as error:
+                refusal = _classify(self._library, error)
+                if not isinstance(refusal, Unsupported):
+                    raise
+                lines.append(f"missing {name} {' '.join(str(refusal).split())}")
+        return "ok protocol=1", "".join(f"{line}\n" for line in lines).encode()
+
+    def put(self, request: Request) -> Reply:
+        name, data = request.name("list"), request.data
+        if data is None:
+            raise Refusal("put needs the field len")
+        if "size" in request:
+            items = [_repeated(data, request.number("size"))]
+        else:
+            count = request.number("count", 1, least=1)
+            size, rest = divmod(len(data), count)
+            if rest:
+                raise Refusal(f"{len(data)} bytes do not make {count} items of equal length")
+            items = [data[at : at + size] for at in range(0, len(data), size)] if size else [b""] * count
+        request.finish()
+        self._lists.setdefault(name, []).extend(items)
+        return OK
+
+    def open(self, request: Request) -> Reply:
+        name = request.name("job")
+        if name in self._jobs:
+            raise Refusal(f"the job {name} is already open")
+        job = self._jobs[name] = Job(self._library, request, self._list, self._job)
+        return f"ok reuse={job.reuses_key:d}", None
+
+    def run(self, request: Request) -> Reply:
+        job = self._job(request.name("job"))
+        n, laps = request.number("n", least=1), request.number("laps", 1, least=1)
+        keep = request.name("keep") if "keep" in request else None
+        tail = request.number("tail") if "tail" in request else None
+        request.finish()
+        if keep and len(job.workers) > 1:
+            raise Refusal("keep needs a job with one worker")
+
+        kept: list[bytes] = []
+        command_times = self._library.command_times
+        before = command_times() if command_times else ()
+        times = job.run(n, laps, kept if keep else None)
+        wall = max(readings[-1] for readings in times) - min(readings[0] for readings in times)
+        head = f"ok wall={wall} count={','.join(str(worker.count) for worker in job.workers)}"
+        if command_times:
+            user, system = map(sub, command_times(), before)
+            head += f" user={user} system={system}"
+        if keep:
+            self._lists.setdefault(keep, []).extend(kept)
+        if tail is not None:
+            outputs = [worker.output() for worker in job.workers]
+            tails = ",".join(output[max(len(output) - tail, 0) :].hex() for output in outputs)
+            head += f" size={len(outputs[0])} tail={tails}"
+        return head, " ".join(str(lap) for each in times for lap in map(sub, each[1::2], each[::2])).encode()
+
+    def get(self, request: Request) -> Reply:
+        if "job" in request:
+            whole = self._job(request.name("job")).workers[0].output()
+        else:
+            items = self._list(request.name("list"))
+            whole = memoryview(items[request.number("index", most=len(items) - 1)])
+        offset = request.number("offset", 0)
+        length = len(whole) if request.skip("length", "all") else request.number("length", len(whole))
+        request.finish()
+        return f"ok size={len(whole)}", whole[offset : offset + length]
+
+    def drop(self, request: Request) -> Reply:
+        jobs, lists = [], []
+        if "job" in request:
+            jobs = [request.name("job")]
+            self._job(jobs[0])
+        elif "list" in request:
+            lists = [request.name("list")]
+            self._list(lists[0])
+        else:
+            request.number("all", least=1, most=1)
+            jobs, lists = [*self._jobs], [*self._lists]
+        request.finish()
+        for name in jobs:
+            self._jobs.pop(name).drop()
+        for name in lists:
+            del self._lists[name]
+        return OK
