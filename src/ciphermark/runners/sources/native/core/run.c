@@ -1,0 +1,200 @@
+// The only loop, and the only clock.
+#include "core.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <time.h>
+
+typedef struct {
+    uint64_t *times, laps, began, ended;
+} Record;
+
+typedef struct {
+    Job *job;
+    uint64_t calls, laps;
+    List *keep;
+    Record *records;
+    atomic_size_t ready;
+    atomic_bool over;
+} Run;
+
+static uint64_t now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static inline void rotate(Cursor *cursor, const Cursor *end) {
+    for (; cursor != end; cursor++) {
+        const Bytes *next = cursor->at + 1;
+        cursor->at = next == cursor->end ? cursor->first : next;
+        *cursor->slot = *cursor->at;
+    }
+}
+
+static Status make_calls(Worker *worker, uint64_t count);
+
+static Status take_output(Worker *source, Bytes *bytes) {
+    TRY(make_calls(source, 1));
+    TRY(encode_output(source));
+    *bytes = (Bytes){source->message.out.data, source->message.out.size};
+    return OK;
+}
+
+static bool needs_tag(const Worker *worker) {
+    return worker->job->request.kind == KIND_AEAD && worker->job->request.operation == OP_DECRYPT;
+}
+
+static inline Status call_library(Worker *worker, Message *message, bool tagged) {
+    if (tagged && message->input.size < TAG_SIZE) return refuse(REJECTED, "the input is shorter than a tag");
+    return worker->task.call(worker->task.state, message);
+}
+
+static Status call_in_pieces(Worker *worker) {
+    Bytes input = worker->message.input;
+    Output *out = &worker->message.out;
+    Message piece = worker->message;
+    out->size = 0;
+    for (size_t done = 0; done < input.size; done += piece.input.size) {
+        if (done && worker->task.key_per_message) TRY(set_key(worker));
+        piece.input = (Bytes){input.data + done, smaller(worker->job->chunk, input.size - done)};
+        piece.out = (Output){.data = out->data + out->size, .capacity = out->capacity - out->size};
+        TRY(call_library(worker, &piece, needs_tag(worker)));
+        out->size += piece.out.size;
+    }
+    return OK;
+}
+
+static Status call_with_preparation(Worker *worker) {
+    if (worker->key_from) {
+        TRY(take_output(worker->key_from, &worker->key));
+        if (worker->key.size < worker->job->key_bytes) return refuse(FAILED, "key_from gave too few bytes");
+        worker->key.size = worker->job->key_bytes;
+    }
+    if (worker->input_from) TRY(take_output(worker->input_from, &worker->message.input));
+    if (worker->sets_key) TRY(set_key(worker));
+    return worker->job->chunk ? call_in_pieces(worker) : call_library(worker, &worker->message, needs_tag(worker));
+}
+
+static Status make_calls(Worker *worker, uint64_t count) {
+    const bool prepared = worker->sets_key || worker->input_from || worker->job->chunk, tagged = needs_tag(worker);
+    const Cursor *cursors_end = worker->cursors + worker->cursor_count;
+    uint64_t left = count;
+    Status status;
+    do {
+        status = __builtin_expect(prepared, false) ? call_with_preparation(worker)
+                                                   : call_library(worker, &worker->message, tagged);
+        rotate(worker->cursors, cursors_end);
+    } while (--left && status == OK);
+    worker->calls += count - left;
+    worker->unencoded = status == OK && worker->task.encode;
+    if (status != OK) worker->message.out.size = 0;
+    return status;
+}
+
+static Status clear_outputs(Worker *worker) {
+    if (worker->input_from) TRY(clear_outputs(worker->input_from));
+    if (worker->key_from) TRY(clear_outputs(worker->key_from));
+    return clear_output(worker);
+}
+
+static Status run_laps(Run *run, Worker *worker, Record *record) {
+    do {
+        if (worker->block->owners > 1) TRY(clear_output(worker));
+        uint64_t began = now();
+        Status status = make_calls(worker, run->calls);
+        record->ended = now();
+        TRY(status);
+        if (!record->laps) record->began = began;
+        record->times[record->laps++] = record->ended - began;
+        if (run->keep) {
+            TRY(encode_output(worker));
+            TRY(list_keep(run->keep, worker->block, (Bytes){worker->message.out.data, worker->message.out.size}));
+        }
+    } while (record->laps < run->laps && !atomic_load_explicit(&run->over, memory_order_relaxed));
+    return OK;
+}
+
+static Status run_worker(void *context, size_t index) {
+    Run *run = context;
+    Worker *worker = &run->job->workers[index];
+    Record record = run->records[index]; // A copy, so that workers write to no shared cache line.
+    Status status = clear_outputs(worker);
+    // Threads wake one by one; spinning here lets them start together.
+    atomic_fetch_add(&run->ready, 1);
+    while (atomic_load(&run->ready) < run->job->threads)
+        sched_yield();
+    if (status == OK) status = run_laps(run, worker, &record);
+    atomic_store(&run->over, true);
+    run->records[index] = record;
+    return status;
+}
+
+static void write_tails(const Job *job, uint64_t tail) {
+    fprintf(replies, " size=%zu tail=", job->workers[0].message.out.size);
+    for (size_t w = 0; w < job->threads; w++) {
+        const Output *out = &job->workers[w].message.out;
+        if (w) fputc(',', replies);
+        for (size_t i = out->size - smaller(tail, out->size); i < out->size; i++) {
+            fputc("0123456789abcdef"[out->data[i] >> 4], replies);
+            fputc("0123456789abcdef"[out->data[i] & 15], replies);
+        }
+    }
+}
+
+static Status reply_run(const Run *run, const uint64_t *tail) {
+    const Job *job = run->job;
+    uint64_t began = UINT64_MAX, ended = 0;
+    size_t laps = 0, size = 0;
+    for (size_t w = 0; w < job->threads; w++) {
+        if (tail) TRY(encode_output(&job->workers[w]));
+        began = smaller(began, run->records[w].began);
+        if (run->records[w].ended > ended) ended = run->records[w].ended;
+        laps += run->records[w].laps;
+    }
+    char *times = calloc(laps + 1, sizeof "18446744073709551615");
+    if (!times) return out_of_memory();
+    fprintf(replies, "ok wall=%" PRIu64 " count=", ended - began);
+    for (size_t w = 0; w < job->threads; w++) {
+        fprintf(replies, "%s%" PRIu64, w ? "," : "", job->workers[w].calls);
+        for (uint64_t lap = 0; lap < run->records[w].laps; lap++)
+            size += (size_t)sprintf(times + size, "%s%" PRIu64, size ? " " : "", run->records[w].times[lap]);
+    }
+    if (tail) write_tails(job, *tail);
+    reply_bytes(times, size);
+    free(times);
+    return OK;
+}
+
+static Status read_run(const Command *command, Run *run, uint64_t *tail) {
+    TRY(allow_fields(command, (const char *[]){"job", "n", "laps", "keep", "tail", NULL}));
+    const char *name;
+    TRY(name_field(command, "job", &name));
+    TRY(find_job(name, &run->job));
+    if (run->job->is_source) return refuse(FAILED, "the job '%s' serves another, and cannot be run directly", name);
+    TRY(number_field(command, "n", 1, UINT64_MAX, &run->calls));
+    if (!run->calls) return refuse(FAILED, "run needs the field 'n'");
+    TRY(number_field(command, "laps", 1, PTRDIFF_MAX / sizeof(uint64_t), &run->laps));
+    TRY(number_field(command, "tail", 0, UINT64_MAX, tail));
+    if (!text_field(command, "keep")) return OK;
+    if (run->job->threads > 1) return refuse(FAILED, "keep needs a job with one worker");
+    TRY(name_field(command, "keep", &name));
+    return find_or_add_list(name, &run->keep);
+}
+
+Status handle_run(Command *command) {
+    Run run = {.laps = 1};
+    uint64_t tail = 0;
+    TRY(read_run(command, &run, &tail));
+    if (!(run.records = calloc(run.job->threads, sizeof(Record)))) return out_of_memory();
+    Status status = OK;
+    for (size_t w = 0; w < run.job->threads; w++)
+        if (!(run.records[w].times = aligned_alloc(CACHE_LINE, round_up(run.laps * sizeof(uint64_t), CACHE_LINE))))
+            status = out_of_memory();
+    if (status == OK) status = team_run(run.job->team, run_worker, &run);
+    if (status == OK) status = reply_run(&run, text_field(command, "tail") ? &tail : NULL);
+    for (size_t w = 0; w < run.job->threads; w++)
+        free(run.records[w].times);
+    free(run.records);
+    return status;
+}
