@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from ciphermark.runners import manifest
 from ciphermark.runners.build import Unavailable, prepare
 from ciphermark.runners.client import Hello, Runner
 from ciphermark.runners.launch import Launch
@@ -82,3 +83,21 @@ def vectors():
     if not VECTORS.is_dir():
         pytest.skip("the public vector files are not in ../shared/vectors")
     return VECTORS
+
+
+@pytest.fixture
+def toy_sources(tmp_path, monkeypatch):
+    """Swaps the real libraries for a test's own: `toy_sources(MANIFEST_TEXT, {FILE: TEXT})` writes one folder."""
+
+    def write(text, files=None, folder="toy"):
+        place = tmp_path / "sources" / folder
+        place.mkdir(parents=True, exist_ok=True)
+        for name, content in {"manifest.toml": text, **(files or {})}.items():
+            (place / name).write_text(content, encoding="utf-8")
+        manifests.cache_clear()
+        return place
+
+    monkeypatch.setattr(manifest, "SOURCES", tmp_path / "sources")
+    monkeypatch.setenv("CIPHERMARK_CACHE", str(tmp_path / "cache é"))
+    yield write
+    manifests.cache_clear()

@@ -1,7 +1,7 @@
 import pytest
+from conformance.bench import Bench
 
 from ciphermark.runners.client import Runner, RunnerDied
-from conformance.bench import Bench
 
 
 @pytest.fixture(scope="module")

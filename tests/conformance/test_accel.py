@@ -1,10 +1,10 @@
 """Runners started with hardware AES turned off."""
 
 import pytest
+from conformance.bench import AEADS, PADDED, STREAMS, Bench, noise
 
 from ciphermark.runners.build import Unavailable, prepare
 from ciphermark.runners.client import Runner
-from conformance.bench import AEADS, PADDED, STREAMS, Bench, noise
 
 
 def test_turning_acceleration_off_changes_no_output(library, bench):

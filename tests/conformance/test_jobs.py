@@ -1,9 +1,9 @@
 """What `open` binds: rotation, key set-up, padding, chunks and joined jobs."""
 
 import pytest
+from conformance.bench import AEADS, ANY, KEYED, PADDED, REVERSIBLE, STREAMS, noise, pack, several
 
 from ciphermark.runners.client import Refusal, Rejected, RunnerError
-from conformance.bench import AEADS, ANY, KEYED, PADDED, REVERSIBLE, STREAMS, noise, pack, several
 
 AGREEMENTS = ["x25519", "ecdh-p256"]
 

@@ -1,9 +1,9 @@
 """`put`, `get` and `drop`."""
 
 import pytest
+from conformance.bench import ANY, noise
 
 from ciphermark.runners.client import RunnerError
-from conformance.bench import ANY, noise
 
 
 def items(runner, name, count):

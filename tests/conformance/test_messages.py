@@ -7,11 +7,11 @@ import shutil
 import subprocess
 
 import pytest
+from conformance.bench import ANY, noise
 
 from ciphermark import catalog
 from ciphermark.runners import wire
 from ciphermark.runners.client import RunnerError, Unsupported
-from conformance.bench import ANY, noise
 
 SESSION = (
     b"put list=a size=1234567 len=3\nabc"

@@ -4,9 +4,9 @@ import hashlib
 import time
 
 import pytest
+from conformance.bench import AEADS, ANY, HASHES, noise, several
 
 from ciphermark.runners.client import Rejected, RunnerError
-from conformance.bench import AEADS, ANY, HASHES, noise, several
 
 
 def test_a_run_times_each_lap_and_counts_calls_since_open(bench):

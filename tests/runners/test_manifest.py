@@ -1,0 +1,60 @@
+import pytest
+
+from ciphermark.errors import CiphermarkError
+from ciphermark.runners.manifest import Need, manifests
+
+
+def entry(name, language="C", setup="first-use", more=""):
+    return f'[libraries.{name}]\ntitle = "{name}"\nlanguage = "{language}"\nsetup = "{setup}"\nrun = ["x"]\n{more}\n'
+
+
+def test_every_library_of_the_command_line_has_a_manifest_with_the_basic_ones_first():
+    assert list(manifests())[:5] == ["openssl", "hashlib", "pycryptodome", "cryptography", "pyascon"]
+    others = "cryptopp botan libgcrypt libsodium mbedtls jca bouncycastle dotnet go circl rustcrypto aws-lc node"
+    assert {*others.split(), "openssl-cli"} <= manifests().keys()
+
+
+def test_the_sources_that_manifests_name_exist():
+    assert [name for lib in manifests().values() for name in lib.sources if not (lib.folder / name).exists()] == []
+
+
+def test_libraries_come_in_the_order_of_their_languages_after_the_basic_ones(toy_sources):
+    toy_sources(entry("shell", "Shell"), folder="command")
+    toy_sources(entry("java", "Java", "named"), folder="java")
+    toy_sources(entry("c") + entry("cpp", "C++", "named"), folder="native")
+    toy_sources(entry("python", "Python"), folder="python")
+    assert list(manifests()) == ["c", "python", "cpp", "java", "shell"]
+
+
+def test_optional_keys_have_defaults(toy_sources):
+    toy_sources(entry("plain") + entry("full", more='scopes = ["process"]\nneeds = [{check = ["a"], install = "b"}]'))
+    plain, full = manifests().values()
+    assert (plain.scopes, plain.warmup_calls, plain.accel_off) == (("steady", "rekey", "cold"), 0, None)
+    assert (full.scopes, full.needs) == (("process",), (Need(("a",), "b"),))
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        (entry("a", more="warmup = 3"), "unknown key 'warmup' in a"),
+        (entry("a", more='id = "b"'), "unknown key 'id' in a"),
+        (entry("a", more='needs = [{check = ["a"], instal = "b"}]'), "unknown key 'instal' in a.needs"),
+        (entry("a", more='accel_off = {turns_off = "x"}'), "a.accel_off lacks the key 'machines'"),
+        (entry("a", more='build = ["cc", "x.c"]'), "not a list of words"),
+        (entry("a", more='path = "folder"'), "a.path must be one of prefix, interpreter"),
+        (entry("a", setup="later"), "a.setup must be one of"),
+        ("[library.a]", "unknown key 'library'"),
+        ("[libraries.a", "not a valid manifest"),
+    ],
+)
+def test_a_faulty_manifest_is_refused_with_its_fault(toy_sources, text, complaint):
+    toy_sources(text)
+    with pytest.raises(CiphermarkError, match=complaint):
+        manifests()
+
+
+def test_two_folders_cannot_define_one_library(toy_sources):
+    toy_sources(entry("a"), folder="one")
+    toy_sources(entry("a"), folder="two")
+    with pytest.raises(CiphermarkError, match="define the library a"):
+        manifests()
