@@ -81,3 +81,34 @@ class Algorithm:
     mode: str = ""
     parts: tuple[str, ...] = ()  # For a hybrid: the ids of its key agreement and its cipher.
     unmeasurable: str = ""  # Why nobody can measure it.
+
+
+@dataclass(frozen=True)
+class BlockCipher:
+    """The first half of a pair such as `aes-128-cbc`."""
+
+    id: str
+    title: str
+    security: Security
+    origin: str
+    standard: str
+    key_bytes: int
+    block_bytes: int
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Mode:
+    """The second half of a pair. It takes its strength and quantum standing from the cipher."""
+
+    id: str
+    title: str
+    standing: Standing
+    why: str
+    nist_approved: bool
+    origin: str
+    standard: str
+    nonce: str  # The rule that its nonce or IV must follow.
+    strengths: str
+    weaknesses: str
+    aliases: tuple[str, ...] = ()

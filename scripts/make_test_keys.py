@@ -1,0 +1,90 @@
+"""Replaces the catalog's test keys with new ones from OpenSSL 3.5 or later.
+
+Usage: python scripts/make_test_keys.py [PATH-TO-OPENSSL]
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from ciphermark import catalog
+from ciphermark.catalog import Algorithm, der
+from ciphermark.catalog.encoding import decode_public
+
+OPENSSL = sys.argv[1] if len(sys.argv) > 1 else "openssl"
+OUTPUT = Path(__file__).parents[1] / "src/ciphermark/catalog/data/keys.json"
+CURVES = {"p256": "P-256", "p384": "P-384", "secp256k1": "secp256k1", "sm2": "SM2"}
+GROUP_FIELDS = 3
+EXPONENT_BYTES = 32
+
+
+def openssl(*arguments: str, data: bytes = b"") -> bytes:
+    return subprocess.run([OPENSSL, *arguments], input=data, capture_output=True, check=True).stdout
+
+
+def options(name: str, *settings: str) -> list[str]:
+    return ["-algorithm", name, *(word for setting in settings for word in ("-pkeyopt", setting))]
+
+
+def generation_arguments(key_type: str, scratch: Path) -> list[str]:
+    family, _, bits = key_type.partition("-")
+    if family == "rsa":
+        return options("RSA", f"rsa_keygen_bits:{bits}")
+    if family == "dh":
+        return options("DH", f"group:ffdhe{bits}", f"priv_len:{8 * EXPONENT_BYTES}")
+    if family == "dsa":
+        group = scratch / key_type
+        group.write_bytes(openssl("genpkey", "-genparam", *options("DSA", f"pbits:{bits}", "qbits:256")))
+        return ["-paramfile", str(group)]
+    return options("EC", f"group:{CURVES[key_type]}") if key_type in CURVES else options(key_type)
+
+
+def secret_fields(key_type: str, pkcs8: bytes) -> list[bytes]:
+    key = der.read(der.OCTET_STRING, der.read_sequence(pkcs8, 3)[2])
+    if key_type.startswith("rsa-"):
+        return [der.read_integer(element) for element in der.read_sequence(key, 9)[3:]]
+    if key_type.startswith(("dsa-", "dh-")):
+        return [der.read_integer(key)]
+    if key_type in CURVES:
+        return [der.read(der.OCTET_STRING, der.read_sequence(key, 2, 4)[1])]
+    if key_type.startswith("ml-"):
+        return [der.read(der.OCTET_STRING, element) for element in der.read_sequence(key, 2)]
+    return [key] if key_type.startswith("slh-") else [der.read(der.OCTET_STRING, key)]
+
+
+def suits_every_library(algorithm: Algorithm, public: tuple[bytes, ...], secret: list[bytes]) -> bool:
+    """Some libraries want p > q, and some want every number at its full width."""
+    width = algorithm.public_key_bytes
+    if algorithm.key_type.startswith("rsa-"):
+        d, p, q, *_ = secret
+        return p > q and len(d) == width and all(len(field) == width // 2 for field in secret[1:])
+    if algorithm.key_type.startswith(("dsa-", "dh-")):
+        return len(public[-1]) == width and len(secret[0]) == EXPONENT_BYTES
+    return True
+
+
+def make_pool(algorithm: Algorithm, scratch: Path) -> dict[str, object]:
+    count = 2 if algorithm.security.post_quantum or algorithm.key_type == "rsa-4096" else 4
+    shared = GROUP_FIELDS if algorithm.key_type.startswith(("dsa-", "dh-")) else 0
+    arguments = generation_arguments(algorithm.key_type, scratch)
+    keys: list[dict[str, list[str]]] = []
+    while len(keys) < count:
+        pem = openssl("genpkey", *arguments)
+        public = decode_public(algorithm, openssl("pkey", "-pubout", "-outform", "DER", data=pem), "der")
+        secret = secret_fields(algorithm.key_type, openssl("pkcs8", "-topk8", "-nocrypt", "-outform", "DER", data=pem))
+        if suits_every_library(algorithm, public, secret):
+            keys.append({"public": [f.hex() for f in public[shared:]], "secret": [f.hex() for f in secret]})
+    return {"group": [field.hex() for field in public[:shared]], "keys": keys}
+
+
+def main() -> None:
+    by_key_type = {each.key_type: each for each in catalog.algorithms().values() if each.key_type}
+    with tempfile.TemporaryDirectory() as scratch:
+        pools = {key_type: make_pool(algorithm, Path(scratch)) for key_type, algorithm in by_key_type.items()}
+    OUTPUT.write_text(json.dumps(pools, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

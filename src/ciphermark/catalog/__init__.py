@@ -1,0 +1,29 @@
+"""The algorithms as data: their parameters, standing, names, test keys and published answers."""
+
+from ciphermark.catalog.answers import known_answers
+from ciphermark.catalog.load import algorithms, ciphers, modes
+from ciphermark.catalog.model import Algorithm, BlockCipher, Kind, KnownAnswer, Mode, Security, Standing
+from ciphermark.catalog.names import candidates, find, find_halves, find_kind, find_operation, select
+from ciphermark.catalog.operations import OPERATIONS, SIZED_OPERATIONS
+
+__all__ = [
+    "OPERATIONS",
+    "SIZED_OPERATIONS",
+    "Algorithm",
+    "BlockCipher",
+    "Kind",
+    "KnownAnswer",
+    "Mode",
+    "Security",
+    "Standing",
+    "algorithms",
+    "candidates",
+    "ciphers",
+    "find",
+    "find_halves",
+    "find_kind",
+    "find_operation",
+    "known_answers",
+    "modes",
+    "select",
+]
