@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Installs what the Java runners need, or lints them.
+set -euo pipefail
+
+sources=src/ciphermark/runners/sources/java
+cache=${CIPHERMARK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ciphermark}
+jars=$cache/toolchains/java-lint
+# The library's version and the plugin that fetches it are pinned once, in the manifest.
+copy_goal=$(grep -o 'org\.apache\.maven\.plugins:[^"]*' $sources/manifest.toml)
+bouncycastle=$(grep -o 'org\.bouncycastle:[^"]*' $sources/manifest.toml)
+bouncycastle_jar=$jars/bcprov-jdk18on-${bouncycastle##*:}.jar
+formatter_version=1.24.0
+formatter_jar=$jars/google-java-format-$formatter_version-all-deps.jar
+
+fetch() {
+  [[ -f $2 ]] || mvn --batch-mode --quiet --strict-checksums -Dmaven.repo.local="$cache/maven" \
+    "$copy_goal" -Dartifact="$1" -DoutputDirectory="$jars"
+}
+
+case ${1:-} in
+  install)
+    command -v javac >/dev/null || apt-get install -y --no-install-recommends openjdk-17-jdk-headless
+    command -v mvn >/dev/null || apt-get install -y --no-install-recommends maven
+    fetch "$bouncycastle" "$bouncycastle_jar"
+    fetch "com.google.googlejavaformat:google-java-format:$formatter_version:jar:all-deps" "$formatter_jar"
+    ;;
+  lint)
+    classes=$(mktemp -d)
+    trap 'rm -rf "$classes"' EXIT
+    java -jar "$formatter_jar" --dry-run --set-exit-if-changed $sources/*/*.java
+    javac --release 17 -Xlint:all -Werror -cp "$bouncycastle_jar" -d "$classes" $sources/*/*.java
+    ;;
+  *)
+    echo "usage: $0 install|lint" >&2
+    exit 2
+    ;;
+esac

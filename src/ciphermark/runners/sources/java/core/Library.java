@@ -1,0 +1,100 @@
+package core;
+
+import java.lang.management.ManagementFactory;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** An adapter: one table, keyed by catalog id, that is both dispatch and capability list. */
+public abstract class Library {
+  /** The fields of {@code open} that reach an adapter. */
+  public record Options(String operation, boolean padding, int bytes) {
+    /** True for the first half of a pair: encrypt, sign or encapsulate. */
+    public boolean forward() {
+      return switch (operation) {
+        case "encrypt", "sign", "encapsulate" -> true;
+        default -> false;
+      };
+    }
+  }
+
+  /** Makes one worker's objects. */
+  public interface Factory {
+    Operation make(Options options) throws Exception;
+  }
+
+  /** A row of the table. */
+  public static final class Algorithm {
+    private final Map<String, Factory> operations = new LinkedHashMap<>();
+    private String encodings = "";
+
+    private Algorithm() {}
+
+    /** Offers operations, separated by commas. */
+    public Algorithm offer(String names, Factory factory) {
+      for (String name : names.split(",")) {
+        operations.put(name, factory);
+      }
+      return this;
+    }
+
+    /** Says that keys, and signatures that have such a form, are DER. */
+    public Algorithm der() {
+      encodings = " keys=der format=der";
+      return this;
+    }
+  }
+
+  private static final class Nothing extends Operation {
+    @Override
+    protected void call(byte[] nonce, Bytes input, byte[] extra) {}
+  }
+
+  private final Map<String, Algorithm> table = new LinkedHashMap<>();
+
+  protected Library() {
+    algorithm("null").offer("null", options -> new Nothing());
+  }
+
+  protected abstract String version();
+
+  protected abstract String backend();
+
+  protected final Algorithm algorithm(String id) {
+    Algorithm row = new Algorithm();
+    table.put(id, row);
+    return row;
+  }
+
+  protected final void cipher(String id, Factory factory) {
+    algorithm(id).offer("encrypt,decrypt", factory).offer("keygen", RandomKey::new);
+  }
+
+  protected final void mac(String id, Factory factory) {
+    algorithm(id).offer("mac", factory).offer("keygen", RandomKey::new);
+  }
+
+  final Factory find(String id, String operation) {
+    Algorithm row = table.get(id);
+    if (row == null || !row.operations.containsKey(operation)) {
+      throw Refusal.unsupported("this library does not offer " + operation + " with " + id);
+    }
+    return row.operations.get(operation);
+  }
+
+  final String describe() {
+    StringBuilder text = new StringBuilder();
+    text.append("version " + version() + "\nbackend " + backend());
+    text.append("\nruntime Java, " + System.getProperty("java.vm.name") + " " + Runtime.version());
+    text.append("\nflags");
+    for (String flag : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
+      // System properties say nothing of speed, and JAVA_TOOL_OPTIONS may put passwords in them.
+      text.append(flag.startsWith("-X") && !flag.startsWith("-Xlog") ? " " + flag : "");
+    }
+    table.forEach(
+        (id, row) -> {
+          String operations = String.join(",", row.operations.keySet());
+          text.append("\nalgorithm " + id + " " + operations + row.encodings);
+        });
+    return text.append('\n').toString();
+  }
+}

@@ -1,0 +1,138 @@
+package core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.EOFException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Answers the requests of docs/protocol.md on standard input and output. */
+public final class Server {
+  /** {@code payload} is null in a reply that has no {@code len}. */
+  private record Reply(String line, byte[] payload) {}
+
+  private static final Reply OK = new Reply("ok", null);
+  private static final int PIPE_BYTES = 1 << 16;
+
+  private final Library library;
+  private final Store store;
+
+  public Server(Library library) {
+    this.library = library;
+    store = new Store(library);
+  }
+
+  public void serve() throws IOException {
+    OutputStream out =
+        new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), PIPE_BYTES);
+    System.setOut(System.err);
+    while (true) {
+      Reply reply;
+      try {
+        reply = answer(new Request(System.in));
+      } catch (EOFException endOfInput) {
+        return;
+      } catch (Exception | OutOfMemoryError cause) {
+        Refusal refusal = Refusal.of(cause);
+        reply = new Reply(refusal.verb, String.valueOf(refusal.getMessage()).getBytes(UTF_8));
+      }
+      String length = reply.payload == null ? "" : " len=" + reply.payload.length;
+      out.write((reply.line + length + "\n").getBytes(UTF_8));
+      out.write(reply.payload == null ? Bytes.NONE : reply.payload);
+      out.flush();
+    }
+  }
+
+  private Reply answer(Request request) {
+    try {
+      return dispatch(request);
+    } catch (Exception cause) {
+      // A library's EOFException, from a truncated key, is not the end of our input.
+      throw Refusal.of(cause);
+    }
+  }
+
+  private Reply dispatch(Request request) throws Exception {
+    return switch (request.verb) {
+      case "hello" -> {
+        request.allow();
+        yield new Reply("ok protocol=1", library.describe().getBytes(UTF_8));
+      }
+      case "put" -> {
+        store.put(request);
+        yield OK;
+      }
+      case "open" -> new Reply(store.open(request) ? "ok reuse=1" : "ok reuse=0", null);
+      case "run" -> run(request);
+      case "get" -> get(request);
+      case "drop" -> {
+        store.drop(request);
+        yield OK;
+      }
+      default -> throw Refusal.error("unknown verb '" + request.verb + "'");
+    };
+  }
+
+  private Reply run(Request request) throws Exception {
+    request.allow("job", "n", "laps", "keep", "tail");
+    Worker[] workers = store.job(request.name("job"));
+    long tail = request.number("tail", 0, 0);
+    String keep = request.has("keep") ? request.name("keep") : null;
+    if (keep != null && workers.length > 1) {
+      throw Refusal.error("keep needs a job with one worker");
+    }
+    List<byte[]> kept = keep == null ? null : new ArrayList<>();
+    Run run = new Run(workers, request.number("n", 1), request.size("laps", 1, 1), kept);
+    run.execute();
+    if (keep != null) {
+      store.append(keep, kept);
+    }
+    StringJoiner counts = new StringJoiner(",");
+    for (Worker worker : workers) {
+      counts.add(Long.toString(worker.calls));
+    }
+    String line = "ok wall=" + run.wall() + " count=" + counts;
+    if (request.has("tail")) {
+      line += " size=" + workers[0].result().length + " tail=" + tails(workers, tail);
+    }
+    return new Reply(line, run.lapTimes().getBytes(UTF_8));
+  }
+
+  private static String tails(Worker[] workers, long length) throws Exception {
+    StringJoiner tails = new StringJoiner(",");
+    for (Worker worker : workers) {
+      Bytes output = worker.result();
+      tails.add(
+          HexFormat.of().formatHex(output.window(Math.max(0, output.length - length), length)));
+    }
+    return tails.toString();
+  }
+
+  private Reply get(Request request) throws Exception {
+    request.needOneOf("job", "list");
+    Bytes bytes;
+    if (request.has("job")) {
+      request.allow("job", "offset", "length");
+      bytes = store.job(request.name("job"))[0].result();
+    } else {
+      request.allow("list", "index", "offset", "length");
+      List<byte[]> list = store.list(request.name("list"));
+      long index = request.number("index", 0);
+      if (index >= list.size()) {
+        throw Refusal.error("the list has no item " + index);
+      }
+      bytes = new Bytes(list.get((int) index));
+    }
+    boolean all = !request.has("length") || request.text("length").equals("all");
+    long length = all ? Long.MAX_VALUE : request.number("length", 0);
+    return new Reply(
+        "ok size=" + bytes.length, bytes.window(request.number("offset", 0, 0), length));
+  }
+}
