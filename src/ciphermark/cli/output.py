@@ -1,0 +1,158 @@
+"""What the commands that read results share: their filters, and where their output goes."""
+
+import functools
+import hashlib
+import os
+import shutil
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ciphermark import catalog
+from ciphermark.errors import InputError, suggest
+from ciphermark.report.view import Filters
+from ciphermark.results.reader import Result
+from ciphermark.study.model import SCOPES
+from ciphermark.units import parse_sizes
+
+PAGE_WIDTH = 80
+SUFFIXES = {
+    ".txt": "table",
+    ".csv": "csv",
+    ".json": "json",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".tex": "latex",
+    ".html": "html",
+    ".htm": "html",
+}
+_FILTER_HELP = {
+    "kind": "Only these kinds, such as aead,hash.",
+    "algorithm": "Only these algorithms or patterns.",
+    "lib": "Only these libraries or labels.",
+    "op": "Only these operations.",
+    "size": "Only these sizes, such as 64,16KiB.",
+    "scope": "Only these scopes.",
+    "threads": "Only these numbers of threads.",
+    "host": "Only these hosts.",
+    "standing": "Only these standings, such as recommended,acceptable.",
+}
+
+Command = Callable[..., None]
+
+format_option = click.option(
+    "--format",
+    "named_format",
+    type=click.Choice(list(dict.fromkeys(SUFFIXES.values())), case_sensitive=False),
+    help="By default what the suffix of -o says, or else a table.",
+)
+output_option = click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to this file."
+)
+by_option = click.option(
+    "--by",
+    type=click.Choice(["host", "run"], case_sensitive=False),
+    default="host",
+    help="Join the files of one host (the default), or keep each run apart.",
+)
+
+
+def filter_options(command: Command) -> Command:
+    """Adds the filters, and hands them to the command as `filters`."""
+
+    @functools.wraps(command)
+    def with_filters(**options: Any) -> None:
+        command(filters=_filters({name: options.pop(name) for name in _FILTER_HELP}), **options)
+
+    for name, text in reversed(_FILTER_HELP.items()):
+        click.option(f"--{name}", multiple=True, metavar="LIST", help=text)(with_filters)
+    return with_filters
+
+
+def words(texts: Sequence[str]) -> tuple[str, ...]:
+    return tuple(word.strip() for text in texts for word in text.split(",") if word.strip())
+
+
+def one_of(word: str, choices: Sequence[str], what: str) -> str:
+    if word.lower() not in choices:
+        raise InputError(f"There is no {what} {word!r}", suggest(word, choices))
+    return word.lower()
+
+
+def _filters(given: Mapping[str, Sequence[str]]) -> Filters:
+    return Filters(
+        kinds=tuple(map(catalog.find_kind, words(given["kind"]))),
+        algorithms=tuple(each.id for word in words(given["algorithm"]) for each in _algorithms(word)),
+        libraries=words(given["lib"]),
+        operations=tuple(map(catalog.find_operation, words(given["op"]))),
+        sizes=tuple(size for text in given["size"] for size in parse_sizes(text)),
+        scopes=tuple(one_of(word, SCOPES, "scope") for word in words(given["scope"])),
+        threads=tuple(map(_thread_count, words(given["threads"]))),
+        hosts=words(given["host"]),
+        standings=tuple(one_of(word, list(catalog.Standing), "standing") for word in words(given["standing"])),
+    )
+
+
+def _algorithms(word: str) -> list[catalog.Algorithm]:
+    """As a filter, a name that could mean several algorithms means them all."""
+    try:
+        return catalog.select([word])
+    except InputError:
+        if family := catalog.candidates(word):
+            return family
+        raise
+
+
+def _thread_count(word: str) -> int:
+    if not (word.isdecimal() and len(word) < 10 and int(word)):
+        raise InputError(f"{word!r} is not a number of threads", "Write, for example, --threads 1,4.")
+    return int(word)
+
+
+def choose_format(named: str | None, output: Path | None) -> str:
+    suffix = output.suffix.lower() if output else ""
+    if not named and suffix and suffix not in SUFFIXES:
+        raise InputError(
+            f"The name {output} does not say which format to write",
+            f"Give --format, or end it in one of {', '.join(SUFFIXES)}.",
+        )
+    return named or SUFFIXES.get(suffix, "table")
+
+
+def write_output(content: str | bytes, output: Path | None, results: Sequence[Result]) -> None:
+    """To standard output if no file is named. Text is UTF-8 in every locale."""
+    data = content.encode() if isinstance(content, str) else content
+    if output is None or str(output) == "-":
+        click.echo(data, nl=False)
+        return
+    try:
+        if output.is_file():
+            _refuse_to_replace(output, results)
+        output.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"Cannot write {output}: {error.strerror}", "Choose another place with -o.") from None
+
+
+def _refuse_to_replace(output: Path, results: Sequence[Result]) -> None:
+    """Known by their content, so under any name or link."""
+    hint = "Name another file with -o."
+    messages = {measure.message for result in results for measure in result.header.study.measures}
+    inputs = {each.sha256 for each in messages if each.kind == "file" and each.size == output.stat().st_size}
+    with output.open("rb") as stream:
+        first_line = stream.read(64 * 1024).lstrip(b"\xef\xbb\xbf \t\r\n").partition(b"\n")[0]
+        if first_line.startswith(b"{") and b'"header"' in first_line and b'"format_version"' in first_line:
+            raise InputError(f"{output} is a result file, and its measurements would be lost", hint)
+        stream.seek(0)
+        if inputs and hashlib.file_digest(stream, "sha256").hexdigest() in inputs:
+            raise InputError(f"{output} is the input that was measured, and would be lost", hint)
+
+
+def screen(output: Path | None) -> tuple[int, bool]:
+    """The width to fill, and whether to use colour."""
+    if output is not None or not sys.stdout.isatty():
+        return PAGE_WIDTH, False
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return max(shutil.get_terminal_size().columns, PAGE_WIDTH), colour

@@ -1,0 +1,63 @@
+"""The one table model. Its text is raw: a writer passes it through `printable`, then escapes it for its own format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ciphermark.analysis.rows import Row
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    align: Literal["left", "right"] = "right"  # Text is on the left and may wrap. Figures are never broken.
+    key: bool = False  # Names the line, so it is repeated when a wide table is cut into panels.
+    optional: bool = False  # Left out where the page is too narrow.
+    joined: bool = False  # Belongs with the column before it, as an interval does.
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    value: float | str | None = None  # To sort by; None where nothing was measured.
+
+
+@dataclass(frozen=True)
+class Line:
+    cells: tuple[Cell, ...]
+    row: Row | None = None  # The case that it is about, to filter by.
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: tuple[Column, ...]
+    lines: tuple[Line, ...]
+    notes: tuple[str, ...] = ()
+    topic: str = ""  # What tables of one sort share, such as `ranking`, `pivot`, `hosts` or `libraries`.
+
+
+def make_table(
+    topic: str, title: str, columns: Sequence[Column], lines: Sequence[Line], notes: Sequence[str] = ()
+) -> Table:
+    """Leaves out the columns that are empty in every line."""
+    used = [at for at in range(len(columns)) if any(line.cells[at].text for line in lines)]
+    if len(used) < len(columns):
+        lines = [Line(tuple(line.cells[at] for at in used), line.row) for line in lines]
+    return Table(title, tuple(columns[at] for at in used), tuple(lines), tuple(notes), topic)
+
+
+def label(heading: str) -> Column:
+    """A column that names its lines."""
+    return Column(heading, "left", key=True)
+
+
+def text(words: str) -> Cell:
+    return Cell(words, words)
+
+
+def printable(words: str) -> str:
+    """One line, with control characters spelled out so that they can neither move the cursor nor hide text."""
+    if words.isprintable():
+        return words
+    return "".join(char if char.isprintable() else " " if char.isspace() else ascii(char)[1:-1] for char in words)
