@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from operator import sub
 
-from .adapter import Library, Options, Refusal, Unsupported
+from .adapter import Library, Options, Refusal, Rejected, Unsupported
 from .job import Job
 from .wire import Request, write_reply
 
@@ -39,9 +39,9 @@ def serve(library: Library, requests: BinaryIO, replies: BinaryIO) -> None:
 
 
 def _classify(library: Library, error: Exception) -> Refusal:
-    if isinstance(error, Refusal):
+    if isinstance(error, (Rejected, Unsupported)):
         return error
-    reason = f"{type(error).__name__}: {error}".removesuffix(": ")
+    reason = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}".removesuffix(": ")
     return next((kind for part, kind in library.refusals.items() if part in reason), Refusal)(reason)
 
 

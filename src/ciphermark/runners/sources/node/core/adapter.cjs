@@ -1,0 +1,70 @@
+// What an adapter gives the core, and what it gets from it.
+"use strict";
+
+/**
+ * @typedef {object} Options What `open` asked for.
+ * @property {string} op
+ * @property {boolean} padding
+ * @property {number} keyBytes
+ */
+
+/**
+ * One message. The result is bytes, an array of pieces to join, or whatever the task's `encode` takes.
+ * @typedef {(input: Buffer, nonce: Buffer, extra: Buffer) => any} Call
+ */
+
+/**
+ * One worker's way to do one operation.
+ * @typedef {object} Task
+ * @property {(key: Buffer) => Call} setKey
+ * @property {boolean} [rekeys] Every call sets the key up again.
+ * @property {(result: any) => Buffer} [encode] Runs only when the output is asked for.
+ */
+
+/**
+ * A row of an adapter's table.
+ * @typedef {object} Algorithm
+ * @property {string} operations
+ * @property {(options: Options) => Task} make
+ * @property {() => string | false} [missing] Why this copy of the library lacks it.
+ * @property {number} [keyBytes] Checked by the core, because some ciphers would take another length.
+ * @property {string} [encodings]
+ */
+
+/**
+ * @typedef {object} Library
+ * @property {Record<string, string>} facts Hello's `version`, `backend` and so on.
+ * @property {Map<string, Algorithm>} algorithms
+ */
+
+class Refusal extends Error {
+  /**
+   * @param {string} reason
+   * @param {"error" | "unsupported" | "rejected"} status
+   */
+  constructor(reason, status = "error") {
+    super(reason);
+    this.status = status;
+  }
+
+  /** @param {unknown} error */
+  static from(error) {
+    return error instanceof Refusal ? error : new Refusal(String(error));
+  }
+}
+
+const EMPTY = Buffer.alloc(0);
+
+/** @type {Algorithm} */
+const NULL = { operations: "null", make: () => ({ setKey: () => () => EMPTY }) };
+
+/**
+ * @param {string} path
+ * @returns {Library}
+ */
+function loadLibrary(path) {
+  const { facts, algorithms } = require(path);
+  return { facts, algorithms: new Map([["null", NULL], ...algorithms]) };
+}
+
+module.exports = { EMPTY, Refusal, loadLibrary };

@@ -1,0 +1,110 @@
+// The workers that live on one thread, by job. Arguments and results can all be sent between threads.
+"use strict";
+
+const { Refusal } = require("./adapter.cjs");
+const { Worker } = require("./worker.cjs");
+
+// The slots of the array that the threads of a run share.
+const AWAITED = 0;
+const FINISHED = 1;
+
+const LONG_MESSAGE = 1 << 20;
+
+/**
+ * Frees long messages at once: V8 would keep several, and the engine counts on their memory.
+ * @param {Uint8Array[]} dropped
+ */
+function collect(dropped) {
+  if (dropped.some((item) => item.length >= LONG_MESSAGE)) setImmediate(() => globalThis.gc?.());
+}
+
+class Host {
+  /** @param {import("./adapter.cjs").Library} library */
+  constructor(library) {
+    this.library = library;
+    /** @type {Map<string, Worker>} */
+    this.workers = new Map();
+  }
+
+  /** @param {string} job */
+  worker(job) {
+    return /** @type {Worker} */ (this.workers.get(job));
+  }
+
+  /**
+   * Returns whether a key can be reused.
+   * @param {string} job
+   * @param {import("./worker.cjs").Binding} binding
+   */
+  open(job, binding) {
+    const algorithm = this.library.algorithms.get(binding.algorithm);
+    const lack = algorithm?.missing?.();
+    if (lack || !algorithm?.operations.split(",").includes(binding.options.op)) {
+      throw new Refusal(lack || `this library has no ${binding.options.op} for ${binding.algorithm}`, "unsupported");
+    }
+    const sources = [binding.inputFrom, binding.keyFrom].map((name) => (name ? this.worker(name) : undefined));
+    const worker = new Worker(algorithm, binding, ...sources);
+    this.workers.set(job, worker);
+    return !worker.task.rekeys;
+  }
+
+  /**
+   * @param {string} job
+   * @param {{n: number, laps: number, keep: boolean, tail?: number, shared?: Int32Array}} request
+   */
+  run(job, { n, laps, keep, tail, shared }) {
+    const worker = this.worker(job);
+    /** @type {Buffer[]} */
+    const kept = [];
+    const afterLap = () => {
+      if (keep) kept.push(worker.output());
+      return shared && Atomics.load(shared, FINISHED);
+    };
+    let times;
+    try {
+      if (shared) meet(shared);
+      times = worker.run(n, laps, afterLap);
+    } finally {
+      if (shared) Atomics.store(shared, FINISHED, 1);
+    }
+    if (tail === undefined) return { times, kept, count: worker.count };
+    const output = worker.output();
+    const ending = output.toString("hex", Math.max(output.length - tail, 0));
+    return { times, kept, count: worker.count, size: output.length, ending };
+  }
+
+  /**
+   * @param {string} job
+   * @param {number} start
+   * @param {number} end
+   */
+  get(job, start, end) {
+    const output = this.worker(job).output();
+    // A copy, because sending a view to another thread sends all that is behind it.
+    return { size: output.length, window: new Uint8Array(output.subarray(start, end)) };
+  }
+
+  /** @param {string} job */
+  drop(job) {
+    collect(this.workers.get(job)?.inputs.items ?? []);
+    this.workers.delete(job);
+  }
+}
+
+/** @param {number} threads */
+function sharedState(threads) {
+  const shared = new Int32Array(new SharedArrayBuffer(8));
+  shared[AWAITED] = threads;
+  return shared;
+}
+
+/**
+ * Returns when every thread has come.
+ * @param {Int32Array} shared
+ */
+function meet(shared) {
+  if (Atomics.sub(shared, AWAITED, 1) === 1) Atomics.notify(shared, AWAITED);
+  for (let awaited; (awaited = Atomics.load(shared, AWAITED)); ) Atomics.wait(shared, AWAITED, awaited);
+}
+
+module.exports = { Host, collect, sharedState };

@@ -1,0 +1,224 @@
+// The verbs.
+"use strict";
+
+const { EMPTY, Refusal, loadLibrary } = require("./adapter.cjs");
+const { Host, collect, sharedState } = require("./host.cjs");
+const { EndOfInput, Request, writeReply } = require("./wire.cjs");
+
+const MOST_THREADS = 256;
+const VERBS = /** @type {const} */ (["hello", "put", "open", "run", "get", "drop"]);
+
+/**
+ * @typedef {[head: string, data?: Uint8Array]} Reply
+ * @typedef {import("./threads.cjs").RemoteHost} RemoteHost
+ */
+
+/**
+ * @template T
+ * @param {Map<string, T>} named
+ * @param {string} kind
+ * @param {string} name
+ */
+function find(named, kind, name) {
+  const found = named.get(name);
+  if (!found) throw new Refusal(`unknown ${kind} ${name}`);
+  return found;
+}
+
+/**
+ * Like Promise.all, but no thread is still busy when it fails.
+ * @template T
+ * @param {(T | Promise<T>)[]} replies
+ */
+async function allOf(replies) {
+  await Promise.allSettled(replies);
+  return Promise.all(replies);
+}
+
+class Server {
+  /** @param {string} adapter */
+  constructor(adapter) {
+    this.adapter = adapter;
+    this.local = new Host(loadLibrary(adapter));
+    /** @type {RemoteHost[]} */
+    this.threads = [];
+    /** @type {Map<string, Buffer[]>} */
+    this.lists = new Map();
+    /** @type {Map<string, (Host | RemoteHost)[]>} */
+    this.jobs = new Map();
+  }
+
+  /**
+   * @param {string} name
+   * @param {Buffer[]} items
+   */
+  append(name, items) {
+    const list = this.lists.get(name) ?? [];
+    for (const item of items) list.push(item);
+    this.lists.set(name, list);
+  }
+
+  /** @type {(request: Request) => Reply} */
+  hello(request) {
+    request.finish();
+    const { facts, algorithms } = this.local.library;
+    const lines = Object.entries(facts).map((fact) => fact.join(" "));
+    for (const [id, { missing, operations, encodings = "" }] of algorithms) {
+      const lack = missing?.();
+      lines.push(lack ? `missing ${id} ${lack}` : `algorithm ${id} ${operations} ${encodings}`);
+    }
+    return ["ok protocol=1", Buffer.from(lines.map((line) => `${line.trimEnd()}\n`).join(""))];
+  }
+
+  /** @type {(request: Request) => Reply} */
+  put(request) {
+    const name = request.name("list");
+    const { data } = request;
+    if (!data) throw new Refusal("put needs the field len");
+    let items;
+    if (request.has("size")) {
+      const size = request.number("size");
+      if (size && !data.length) throw new Refusal("no bytes to repeat");
+      items = [size ? Buffer.alloc(size, data) : EMPTY];
+    } else {
+      const count = request.number("count", { fallback: 1, least: 1 });
+      if (data.length % count) throw new Refusal(`${data.length} bytes do not make ${count} items of equal length`);
+      const size = data.length / count;
+      items = Array.from({ length: count }, (_, index) => data.subarray(index * size, (index + 1) * size));
+    }
+    request.finish();
+    this.append(name, items);
+    return ["ok"];
+  }
+
+  /**
+   * @param {Request} request
+   * @param {number} threads
+   * @returns {import("./worker.cjs").Binding}
+   */
+  binding(request, threads) {
+    /** @type {Record<string, Uint8Array[]>} */
+    const lists = {};
+    for (const field of ["keys", "nonces", "inputs", "extras"]) {
+      const items = request.has(field) ? find(this.lists, "list", request.name(field)) : [EMPTY];
+      lists[field] = threads > 1 ? require("./threads.cjs").share(items) : items;
+    }
+    const [inputFrom, keyFrom] = ["input_from", "key_from"].map((field) => {
+      const source = request.has(field) ? request.name(field) : undefined;
+      if (source && find(this.jobs, "job", source).length !== threads) {
+        throw new Refusal("joined jobs must have the same number of threads");
+      }
+      return source;
+    });
+    const setup = request.text("setup", "once");
+    if (setup !== "once" && setup !== "each") throw new Refusal(`setup=${setup} is neither once nor each`);
+    const options = {
+      op: request.text("op"),
+      padding: request.number("padding", { fallback: 1, most: 1 }) === 1,
+      keyBytes: request.number("bytes", { fallback: 0 }),
+    };
+    if (keyFrom && !options.keyBytes) throw new Refusal("key_from needs the field bytes");
+    const chunk = request.number("chunk", { fallback: 0, least: 1 });
+    return { algorithm: request.text("algorithm"), options, lists, rekey: setup === "each", chunk, inputFrom, keyFrom };
+  }
+
+  /** @type {(request: Request) => Promise<Reply>} */
+  async open(request) {
+    const name = request.name("job");
+    if (this.jobs.has(name)) throw new Refusal(`the job ${name} is already open`);
+    const threads = request.number("threads", { fallback: 1, least: 1, most: MOST_THREADS });
+    const binding = this.binding(request, threads);
+    request.finish();
+    while (threads > 1 && this.threads.length < threads) {
+      this.threads.push(require("./threads.cjs").startHost(this.adapter));
+    }
+    const hosts = threads > 1 ? this.threads.slice(0, threads) : [this.local];
+    const [reuse] = await allOf(hosts.map((host) => host.open(name, binding)));
+    this.jobs.set(name, hosts);
+    return [`ok reuse=${Number(reuse)}`];
+  }
+
+  /** @type {(request: Request) => Promise<Reply>} */
+  async run(request) {
+    const name = request.name("job");
+    const hosts = find(this.jobs, "job", name);
+    const n = request.number("n", { least: 1 });
+    const laps = request.number("laps", { fallback: 1, least: 1 });
+    const keep = request.has("keep") ? request.name("keep") : "";
+    const tail = request.has("tail") ? request.number("tail") : undefined;
+    request.finish();
+    if (keep && hosts.length > 1) throw new Refusal("keep needs a job with one worker");
+
+    const shared = hosts.length > 1 ? sharedState(hosts.length) : undefined;
+    const runs = await allOf(hosts.map((host) => host.run(name, { n, laps, keep: keep !== "", tail, shared })));
+    if (keep) this.append(keep, runs[0].kept);
+    let [first, last] = runs[0].times;
+    const lapTimes = [];
+    for (const { times } of runs) {
+      if (times[0] < first) first = times[0];
+      if (times[times.length - 1] > last) last = times[times.length - 1];
+      for (let at = 0; at < times.length; at += 2) lapTimes.push(times[at + 1] - times[at]);
+    }
+    let head = `ok wall=${last - first} count=${runs.map((run) => run.count)}`;
+    if (tail !== undefined) head += ` size=${runs[0].size} tail=${runs.map((run) => run.ending)}`;
+    return [head, Buffer.from(lapTimes.join(" "))];
+  }
+
+  /** @type {(request: Request) => Promise<Reply>} */
+  async get(request) {
+    const start = request.number("offset", { fallback: 0 });
+    if (request.fields.get("length") === "all") request.fields.delete("length");
+    const end = start + request.number("length", { fallback: Infinity });
+    if (request.has("job")) {
+      const name = request.name("job");
+      request.finish();
+      const { size, window } = await find(this.jobs, "job", name)[0].get(name, start, end);
+      return [`ok size=${size}`, window];
+    }
+    const items = find(this.lists, "list", request.name("list"));
+    const item = items[request.number("index", { most: items.length - 1 })];
+    request.finish();
+    return [`ok size=${item.length}`, item.subarray(start, end)];
+  }
+
+  /** @type {(request: Request) => Promise<Reply>} */
+  async drop(request) {
+    /** @type {string[][]} */
+    let [jobs, lists] = [[], []];
+    if (request.has("job")) jobs = [request.name("job")];
+    else if (request.has("list")) lists = [request.name("list")];
+    else if (request.number("all", { least: 1, most: 1 }))
+      [jobs, lists] = [[...this.jobs.keys()], [...this.lists.keys()]];
+    request.finish();
+    for (const name of jobs) {
+      await allOf(find(this.jobs, "job", name).map((host) => host.drop(name)));
+      this.jobs.delete(name);
+    }
+    for (const name of lists) {
+      collect(find(this.lists, "list", name));
+      this.lists.delete(name);
+    }
+    await new Promise(setImmediate); // The turn in which `collect` does its work.
+    return ["ok"];
+  }
+}
+
+/** @param {string} adapter */
+async function serve(adapter) {
+  const server = new Server(adapter);
+  for (;;) {
+    try {
+      const request = new Request();
+      const verb = VERBS.find((known) => known === request.verb);
+      if (!verb) throw new Refusal(`unknown verb ${request.verb}`);
+      if (request.data && verb !== "put") throw new Refusal(`${verb} does not take the field len`);
+      writeReply(...(await server[verb](request)));
+    } catch (error) {
+      if (error instanceof EndOfInput) return;
+      const { status, message } = Refusal.from(error);
+      writeReply(status, Buffer.from(message));
+    }
+  }
+}
+
+module.exports = { serve };

@@ -1,0 +1,153 @@
+// One worker of a job, and the only loop.
+"use strict";
+
+const { EMPTY, Refusal } = require("./adapter.cjs");
+
+/**
+ * An `open` request, in a form that can be sent to a thread.
+ * @typedef {object} Binding
+ * @property {string} algorithm
+ * @property {import("./adapter.cjs").Options} options
+ * @property {Record<string, Uint8Array[]>} lists By field: keys, nonces, inputs and extras.
+ * @property {boolean} rekey
+ * @property {number} chunk
+ * @property {string} [inputFrom]
+ * @property {string} [keyFrom]
+ */
+
+/** @param {Uint8Array} bytes */
+const asBuffer = (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+class Rotation {
+  /** @param {Uint8Array[]} items */
+  constructor(items) {
+    this.items = items.map(asBuffer);
+    this.at = 0;
+  }
+
+  next() {
+    const item = this.items[this.at];
+    if (++this.at === this.items.length) this.at = 0;
+    return item;
+  }
+}
+
+class Worker {
+  /**
+   * @param {import("./adapter.cjs").Algorithm} algorithm
+   * @param {Binding} binding
+   * @param {Worker} [inputSource]
+   * @param {Worker} [keySource]
+   */
+  constructor(algorithm, { options, lists, rekey, chunk }, inputSource, keySource) {
+    this.task = algorithm.make(options);
+    this.fixedKeyBytes = options.op === "keygen" ? undefined : algorithm.keyBytes;
+    this.keyBytes = options.keyBytes;
+    this.chunk = chunk;
+    this.inputSource = inputSource;
+    this.keySource = keySource;
+    this.keys = new Rotation(lists.keys);
+    this.nonces = new Rotation(lists.nonces);
+    this.inputs = new Rotation(lists.inputs);
+    this.extras = new Rotation(lists.extras);
+    /** @type {import("./adapter.cjs").Call | undefined} */
+    this.prepared = rekey || keySource ? undefined : this.setKey(this.keys.next());
+    this.count = 0;
+    /** @type {unknown} */
+    this.last = undefined;
+  }
+
+  /** @param {Buffer} key */
+  setKey(key) {
+    if (this.fixedKeyBytes !== undefined && key.length !== this.fixedKeyBytes) {
+      throw new Refusal(`the key has ${key.length} bytes, and this algorithm takes ${this.fixedKeyBytes}`);
+    }
+    return this.task.setKey(key);
+  }
+
+  /** @returns {Buffer} */
+  nextKey() {
+    if (!this.keySource) return this.keys.next();
+    const secret = this.keySource.nextOutput();
+    if (secret.length < this.keyBytes) {
+      throw new Refusal(`key_from gave ${secret.length} bytes, and the key needs ${this.keyBytes}`);
+    }
+    return secret.subarray(0, this.keyBytes);
+  }
+
+  step() {
+    const nonce = this.nonces.next();
+    const extra = this.extras.next();
+    const input = this.inputSource ? this.inputSource.nextOutput() : this.inputs.next();
+    const call = this.prepared ?? this.setKey(this.nextKey());
+    if (this.chunk === 0) {
+      this.last = call(input, nonce, extra);
+      return;
+    }
+    const outputs = [];
+    for (let at = 0; at < input.length; at += this.chunk) {
+      outputs.push(this.encode(call(input.subarray(at, at + this.chunk), nonce, extra)));
+    }
+    this.last = Buffer.concat(outputs);
+  }
+
+  /** @returns {Buffer} */
+  nextOutput() {
+    this.step();
+    return this.output();
+  }
+
+  /**
+   * @param {unknown} result
+   * @returns {Buffer}
+   */
+  encode(result) {
+    if (Buffer.isBuffer(result)) return result;
+    if (this.task.encode) return this.task.encode(result);
+    const pieces = /** @type {Buffer[]} */ (result).filter((piece) => piece.length);
+    return pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
+  }
+
+  output() {
+    return this.last === undefined ? EMPTY : (this.last = this.encode(this.last));
+  }
+
+  /** Forgets the last output, and puts the lists where call number `count` takes from them. */
+  reset(count = this.count) {
+    this.last = undefined;
+    for (const list of [this.keys, this.nonces, this.inputs, this.extras]) list.at = count % list.items.length;
+    this.inputSource?.reset(count);
+    this.keySource?.reset(count);
+  }
+
+  /**
+   * A function of its own, so that V8 compiles it whole and not in the middle of a lap.
+   * @param {number} n
+   */
+  lap(n) {
+    for (let call = 0; call < n; call++) this.step();
+  }
+
+  /**
+   * Returns the clock before and after each lap. A lap that fails is not counted.
+   * @param {number} n
+   * @param {number} laps
+   * @param {() => unknown} afterLap A true value ends the run early.
+   */
+  run(n, laps, afterLap) {
+    const clock = process.hrtime.bigint;
+    const times = [];
+    this.reset();
+    for (let lap = 0; lap < laps; lap++) {
+      const start = clock();
+      this.lap(n);
+      const end = clock();
+      times.push(start, end);
+      this.count += n;
+      if (afterLap()) break;
+    }
+    return times;
+  }
+}
+
+module.exports = { Worker };
