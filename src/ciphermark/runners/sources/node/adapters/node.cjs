@@ -14,6 +14,8 @@ const { derBodies, joinFields, splitFields } = require("../core/encodings.cjs");
 
 const TAG = 16;
 const VERIFIED = Buffer.of(1);
+// OpenSSL's CCM takes a message without an address for no message, and makes no tag.
+const EMPTY_MESSAGE = Buffer.alloc(1).subarray(0, 0);
 const PADDING = Array.from({ length: 17 }, (_, length) => Buffer.alloc(length, length));
 // Below this size, copying a message costs less than a second call of `update`.
 const SHORT_MESSAGE = 2048;
@@ -116,7 +118,7 @@ function aead(name, { op }) {
   const encrypt = (key) => (message, nonce, associated) => {
     const state = crypto.createCipheriv(mode, key, nonce, settings);
     if (associated.length) state.setAAD(associated, { plaintextLength: message.length });
-    return [state.update(message), state.final(), state.getAuthTag()];
+    return [state.update(message.length ? message : EMPTY_MESSAGE), state.final(), state.getAuthTag()];
   };
   /** @type {Task["setKey"]} */
   const decrypt = (key) => (sealed, nonce, associated) => {

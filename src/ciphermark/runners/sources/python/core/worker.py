@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections import deque
-from itertools import cycle, islice, repeat, starmap
+from itertools import chain, cycle, islice, repeat, starmap
 from time import perf_counter_ns
 
 from .adapter import Options, Refusal, Task
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
     from .adapter import Call
 
 _invoke = getattr(operator, "call", lambda call, *arguments: call(*arguments))  # New in Python 3.11.
+
+
+def _ended_early() -> object:
+    """The calls never end, unless one raises StopIteration. That must not pass for a quick lap."""
+    raise Refusal("the library raised StopIteration")
 
 
 class Worker:
@@ -89,7 +94,7 @@ class Worker:
         task = self._task
         arguments = [self._items(role, start) for role in task.takes]
         call = self._call
-        if call is None and task.with_key:
+        if call is None and task.with_key and not (self._options.chunk and task.set_key):
             call = task.with_key
             arguments.insert(0, self._keys(start))
         elif call is None:
@@ -98,7 +103,7 @@ class Worker:
             arguments.insert(0, map(task.set_key, self._keys(start)))
         if self._options.chunk:
             call = self._in_pieces(call, position=len(arguments) - len(task.takes) + task.takes.index("input"))
-        return map(call, *arguments) if arguments else starmap(call, repeat(()))
+        return chain(map(call, *arguments) if arguments else starmap(call, repeat(())), iter(_ended_early, None))
 
     def _in_pieces(self, call: Call, position: int) -> Call:
         size, encode = self._options.chunk, self._task.encode
