@@ -65,15 +65,21 @@ def parse_size(text: str | int) -> int:
     return int(size)
 
 
+def _reads_as_thousands(before: str, after: str) -> bool:
+    """True for 1,024 and 1,400 and 65,536, but not for 64,256 or 8,128."""
+    if after.startswith("0") or int(before + after).bit_count() == 1:
+        return True
+    return len(before) == 1 and int(after).bit_count() != 1
+
+
 def parse_sizes(text: str) -> list[int]:
     """Sizes separated by commas, in the order given and without repeats."""
-    # A list never has a leading zero, and hardly ever one digit before three: both show a separator.
-    if match := re.search(r"(?<![0-9.])(?:[0-9]+,0[0-9]{2}|[1-9],(?!128|256|512)[0-9]{3})(?![0-9])", text):
-        before, after = match[0].split(",")
-        raise InputError(
-            f"The comma in {match[0]!r} could mark thousands or separate two sizes",
-            f"Write {before}{after} for one size, or {before}B,{int(after)} for two.",
-        )
+    for before, after in re.findall(r"(?<![0-9.])(?=([1-9][0-9]{0,2}),([0-9]{3})(?![0-9]))", text):
+        if _reads_as_thousands(before, after):
+            raise InputError(
+                f"The comma in '{before},{after}' could mark thousands or separate two sizes",
+                f"Write {before}{after} for one size, or {before}B,{int(after)} for two.",
+            )
     if match := re.search(r"(?<![0-9.])([0-9]),([0-9]{1,2}\s*[kmg]i?b)", text, re.IGNORECASE):
         raise InputError(
             f"The comma in {match[0]!r} could mark decimals or separate two sizes",

@@ -3,7 +3,7 @@
 from ciphermark.catalog.answers import known_answers
 from ciphermark.catalog.load import algorithms, ciphers, modes
 from ciphermark.catalog.model import Algorithm, BlockCipher, Kind, KnownAnswer, Mode, Security, Standing
-from ciphermark.catalog.names import candidates, find, find_halves, find_kind, find_operation, select
+from ciphermark.catalog.names import browse, candidates, find, find_halves, find_kind, find_operation, select
 from ciphermark.catalog.operations import OPERATIONS, SIZED_OPERATIONS
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Security",
     "Standing",
     "algorithms",
+    "browse",
     "candidates",
     "ciphers",
     "find",

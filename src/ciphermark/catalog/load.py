@@ -45,6 +45,7 @@ def _worse(first: Entry, second: Entry) -> Entry:
         "standing": standing,
         "why": " ".join(half["why"] for half in (first, second) if half["standing"] == standing),
         "nist_approved": all(half.get("nist_approved") for half in (first, second)),
+        "post_quantum": first.get("post_quantum", False) and standing not in (Standing.BROKEN, Standing.DEPRECATED),
     }
 
 

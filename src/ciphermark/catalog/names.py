@@ -3,9 +3,10 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import accumulate
 
 from ciphermark.catalog.load import algorithms, ciphers, halves, modes
 from ciphermark.catalog.model import Algorithm, BlockCipher, Kind, Mode
@@ -86,11 +87,15 @@ def _meant_by(name: str) -> list[Algorithm]:
 
 def _family(name: str) -> list[Algorithm]:
     """The algorithms whose ids start with these whole words or, failing that, contain them."""
-    words = "-?".join(map(re.escape, _squash(name)))
-    for start in ("^", "-"):
-        if found := [each for each in algorithms().values() if re.search(f"{start}{words}(-|$)", each.id)]:
-            return found
-    return []
+    wanted = _squash(name)
+    starting: list[Algorithm] = []
+    containing: list[Algorithm] = []
+    for algorithm in algorithms().values():
+        words = algorithm.id.split("-")
+        starts = [start for start in range(len(words)) if wanted in accumulate(words[start:])]
+        if starts:
+            (containing if starts[0] else starting).append(algorithm)
+    return starting or containing
 
 
 def candidates(name: str) -> list[Algorithm]:
@@ -110,6 +115,8 @@ def _ambiguous(name: str, choices: list[Algorithm]) -> InputError:
 
 
 def _unknown(name: str) -> InputError:
+    if kind := _kind(name):
+        return InputError(f"{name!r} is a kind of algorithm", f"`ciphermark list algorithms {kind}` shows them.")
     near = difflib.get_close_matches(_squash(name), _meanings(), n=8, cutoff=0.7)
     guesses = _family(name) or [each for word in near for each in _meanings()[word]]
     ids = list(dict.fromkeys(each.id for each in guesses))[:3]
@@ -155,8 +162,12 @@ def find_operation(word: str) -> str:
     raise InputError(f"There is no operation {word!r}", suggest(word, OPERATIONS))
 
 
+def _is_glob(word: str) -> bool:
+    return any(mark in word for mark in "*?[")
+
+
 def _selected_by(word: str) -> list[Algorithm]:
-    if re.search(r"[*?[]", word):
+    if _is_glob(word):
         if matches := _matching(re.sub(r"[_/]", "-", word.lower())):
             return matches
         raise InputError(f"No algorithm matches {word!r}", _LIST_HINT)
@@ -165,7 +176,24 @@ def _selected_by(word: str) -> list[Algorithm]:
     return [find(word)]
 
 
+def _related_to(word: str) -> list[Algorithm]:
+    named = {half.id for half in find_halves(word)}
+    related = [each for each in algorithms().values() if named & {each.cipher, each.mode}]
+    if not (related or _kind(word) or _is_glob(word)):
+        related = candidates(word)
+    return related or _selected_by(word)
+
+
+def _gather(words: Iterable[str], expand: Callable[[str], list[Algorithm]]) -> list[Algorithm]:
+    singles = [single.strip() for word in words for single in word.split(",")]
+    return list({each.id: each for word in singles if word for each in expand(word)}.values())
+
+
 def select(words: Iterable[str]) -> list[Algorithm]:
     """The algorithms for some names, kinds and globs, which commas may join, in the order given and without repeats."""
-    singles = [single.strip() for word in words for single in word.split(",")]
-    return list({each.id: each for word in singles if word for each in _selected_by(word)}.values())
+    return _gather(words, _selected_by)
+
+
+def browse(words: Iterable[str]) -> list[Algorithm]:
+    """As `select`, but a name that could mean several algorithms brings them all."""
+    return _gather(words, _related_to)
