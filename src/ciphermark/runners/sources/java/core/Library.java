@@ -87,8 +87,10 @@ public abstract class Library {
     text.append("\nruntime Java, " + System.getProperty("java.vm.name") + " " + Runtime.version());
     text.append("\nflags");
     for (String flag : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
-      // System properties say nothing of speed, and JAVA_TOOL_OPTIONS may put passwords in them.
-      text.append(flag.startsWith("-X") && !flag.startsWith("-Xlog") ? " " + flag : "");
+      // Properties and folders say nothing of speed, and may hold what a user would not publish.
+      if (flag.startsWith("-X") && !flag.startsWith("-Xlog")) {
+        text.append(" " + flag.replaceFirst("=/.*/", "="));
+      }
     }
     table.forEach(
         (id, row) -> {
