@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from ciphermark.catalog.encoding import unpack
 from ciphermark.runners.client import Runner, Unsupported
 
 
@@ -38,21 +39,6 @@ def noise(length, seed=0):
 
 def several(count, length):
     return [noise(length, seed) for seed in range(count)]
-
-
-def unpack(data):
-    """The byte strings of the `fields` encoding."""
-    fields = []
-    while data:
-        end = 4 + int.from_bytes(data[:4])
-        assert end <= len(data)
-        fields.append(data[4:end])
-        data = data[end:]
-    return fields
-
-
-def pack(*fields):
-    return b"".join(len(field).to_bytes(4) + field for field in fields)
 
 
 class Bench:

@@ -1,8 +1,9 @@
 """What `open` binds: rotation, key set-up, padding, chunks and joined jobs."""
 
 import pytest
-from conformance.bench import AEADS, ANY, KEYED, PADDED, REVERSIBLE, STREAMS, noise, pack, several
+from conformance.bench import AEADS, ANY, KEYED, PADDED, REVERSIBLE, STREAMS, noise, several
 
+from ciphermark.catalog.encoding import pack
 from ciphermark.runners.client import Refusal, Rejected, RunnerError
 
 AGREEMENTS = ["x25519", "ecdh-p256"]
@@ -183,7 +184,7 @@ def test_key_from_sets_up_the_first_bytes_of_each_agreed_secret(bench):
     work = bench.choose(PADDED + AEADS)
     algorithm = bench.choose_id(AGREEMENTS, "keygen", "derive")
     (ours, _), *peers = (bench.key_pair(algorithm) for _ in range(3))
-    pairs = [pack(ours, public) for _, public in peers]
+    pairs = [pack([ours, public]) for _, public in peers]
     secrets = bench.kept(bench.open(algorithm, "derive", keys=pairs, setup="each"), 2)
     source = bench.open(algorithm, "derive", keys=pairs, setup="each")
     job = bench.job(work, key_from=source, bytes=work.key_bytes, inputs=[noise(40)])

@@ -89,9 +89,7 @@ def test_hello_lists_each_algorithm_once(runner):
 
 
 def test_hello_speaks_only_of_the_catalogs_algorithms_and_operations(library):
-    known = {algorithm.id: set(algorithm.operations) for algorithm in catalog.algorithms().values()} | {
-        "null": {"null"}
-    }
+    known = {algorithm.id: set(algorithm.operations) for algorithm in catalog.algorithms().values()}
     assert {*library.hello.algorithms, *library.hello.missing} - known.keys() == set()
     for algorithm, offer in library.hello.algorithms.items():
         assert set(offer.operations) <= known[algorithm] - {"roundtrip"}, algorithm

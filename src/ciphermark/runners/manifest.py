@@ -10,8 +10,8 @@ from typing import Any, Literal, TypeVar, get_args
 from ciphermark.errors import CiphermarkError
 
 SOURCES = Path(__file__).parent / "sources"
-LANGUAGES = ("C", "C++", "Python", "Java", "C#", "Go", "Rust", "JavaScript", "Shell")
-BASIC_FOLDERS = ("native", "python")
+LANGUAGES = ("C++", "C", "Python", "Java", "C#", "Go", "Rust", "JavaScript", "Shell")
+BASIC_LANGUAGES = ("C", "Python")
 
 Command = tuple[str, ...]
 Setup = Literal["first-use", "named", "download"]
@@ -55,15 +55,14 @@ class Manifest:
 def manifests() -> Mapping[str, Manifest]:
     """Every library by id: those that a new machine runs at once, then the others by language."""
     found: dict[str, Manifest] = {}
-    folders = [entries for path in sorted(SOURCES.glob("*/manifest.toml")) if (entries := read_manifest(path))]
-    folders.sort(key=lambda entries: LANGUAGES.index(entries[0].language))
-    for entry in sorted((entry for entries in folders for entry in entries), key=_comes_later):
+    entries = [entry for path in sorted(SOURCES.glob("*/manifest.toml")) for entry in _read_manifest(path)]
+    for entry in sorted(entries, key=_rank):
         if found.setdefault(entry.id, entry) is not entry:
             raise CiphermarkError(f"Both {found[entry.id].folder} and {entry.folder} define the library {entry.id}")
     return found
 
 
-def read_manifest(path: Path) -> list[Manifest]:
+def _read_manifest(path: Path) -> list[Manifest]:
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         if unknown := document.keys() - {"libraries"}:
@@ -73,8 +72,8 @@ def read_manifest(path: Path) -> list[Manifest]:
         raise CiphermarkError(f"{path} is not a valid manifest: {error}") from error
 
 
-def _comes_later(entry: Manifest) -> bool:
-    return entry.setup != "first-use" or entry.folder.name not in BASIC_FOLDERS
+def _rank(entry: Manifest) -> tuple[bool, int]:
+    return entry.setup != "first-use" or entry.language not in BASIC_LANGUAGES, LANGUAGES.index(entry.language)
 
 
 def _library(name: str, table: dict[str, Any], folder: Path) -> Manifest:
