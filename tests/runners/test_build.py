@@ -74,6 +74,15 @@ def test_a_change_rebuilds_and_spares_the_build_that_a_run_may_be_using(toy, cha
     assert Path(old).read_text() == "done"
 
 
+def test_another_locale_or_a_toolchains_warning_does_not_rebuild(toy, monkeypatch):
+    toy(version="__import__('os').environ['LC_ALL']")
+    built = prepare(TOY)
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
+    monkeypatch.setenv("PYTHONWARNINGS", "nonsense")
+    toy(version="__import__('os').environ['LC_ALL']")
+    assert prepare(TOY) == built
+
+
 def test_a_build_unused_for_weeks_goes_when_another_is_made(toy):
     toy()
     old = Path(prepare(TOY).argv[0])
@@ -108,7 +117,7 @@ def test_a_library_that_was_never_built_is_refused_without_asking_its_toolchain(
 
 def test_an_unmet_need_says_why_and_what_to_install(toy):
     toy(version="__import__('absent')")
-    assert status(TOY) == Status("missing", "Toy is missing: No module named 'absent'. To get it: get toy")
+    assert status(TOY) == Status("missing", "Toy is not available: No module named 'absent'. To get it: get toy")
 
 
 def test_a_failed_build_leaves_its_log_and_nothing_else(toy):
@@ -230,5 +239,5 @@ def test_the_probe_builds_into_a_library_that_loads(tmp_path, monkeypatch):
 
 def test_without_a_compiler_the_probe_names_the_package(monkeypatch):
     monkeypatch.setenv("CC", "no-such-compiler")
-    with pytest.raises(Unavailable, match=r"there is no no-such-compiler.*apt-get install gcc"):
+    with pytest.raises(Unavailable, match=r"there is no program no-such-compiler.*apt-get install gcc"):
         build_probe()

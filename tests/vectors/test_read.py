@@ -145,6 +145,11 @@ def test_a_folder_an_absent_file_and_a_huge_file_are_refused(tmp_path):
             read_vectors(tmp_path / name)
 
 
+def test_too_many_records_are_refused(read):
+    with pytest.raises(InputError, match="limit of 100,000 records"):
+        read("MD = 00\n" * 100_001)
+
+
 @seeded
 @given(
     text=st.sampled_from(SAMPLES),

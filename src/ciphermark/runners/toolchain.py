@@ -73,7 +73,7 @@ class Toolchain:
                 met, output = _run_check(*check)
             if not met:
                 install = PLACEHOLDER.sub(lambda found: shlex.join(self.command((found[0],))), need.install)
-                raise Unavailable(f"{self.manifest.title} is missing: {output}", f"To get it: {install}")
+                raise Unavailable(f"{self.manifest.title} is not available: {output}", f"To get it: {install}")
             outputs.append(output)
         return outputs
 
@@ -95,7 +95,7 @@ def _run_check(argv: Command, env: tuple[tuple[str, str], ...], _search_path: st
     try:
         done = subprocess.run(
             argv,
-            env=os.environ | dict(env),
+            env=os.environ | dict(env) | {"LC_ALL": "C"},  # A translated version line must not cause a rebuild.
             cwd=os.sep,  # Toolchains obey project files in the folder that they start in.
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -104,14 +104,14 @@ def _run_check(argv: Command, env: tuple[tuple[str, str], ...], _search_path: st
             timeout=NEED_SECONDS,
         )
     except FileNotFoundError:
-        return False, f"there is no {program}"
+        return False, f"there is no program {program}"
     except OSError as error:
         return False, f"{program} does not start ({error.strerror})"
     except subprocess.TimeoutExpired:
         return False, f"{program} gave no answer in {NEED_SECONDS} s"
     if done.returncode:
         return False, telling_line(done.stderr or done.stdout) or f"{program} exited with status {done.returncode}"
-    return True, done.stdout + done.stderr
+    return True, done.stdout or done.stderr  # Beside an answer, standard error only has warnings.
 
 
 def _words(variable: str) -> Command:

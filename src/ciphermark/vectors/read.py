@@ -10,7 +10,7 @@ from ciphermark.errors import InputError
 from ciphermark.vectors import public_key, symmetric
 from ciphermark.vectors.clues import Clues
 from ciphermark.vectors.model import Skip, Vector, VectorFile
-from ciphermark.vectors.records import Document, Malformed, parse
+from ciphermark.vectors.records import MAX_RECORDS, Document, Malformed, TooManyRecords, parse
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 FORMATS = "Give NIST CAVP .rsp files or LWC known-answer files, as UTF-8 text."
@@ -40,6 +40,10 @@ def read_vectors(path: Path | str, algorithm: Algorithm | None = None) -> Vector
         document = parse(io.TextIOWrapper(io.BytesIO(_content(path)), encoding="utf-8-sig", errors="replace"))
     except Malformed as fault:
         raise InputError(f"{path} is not a vector file: {fault}", FORMATS) from None
+    except TooManyRecords:
+        raise InputError(
+            f"{path} is over the limit of {MAX_RECORDS:,} records for a vector file", "Split it."
+        ) from None
     try:
         return _interpret(path, document, Clues(path, document.header, algorithm))
     except Malformed as fault:
