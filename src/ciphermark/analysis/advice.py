@@ -48,7 +48,7 @@ def from_figures(host: HostResult, rows: Sequence[Row]) -> list[Notice]:
 
 
 def _unmoved_by_accel(rows: Sequence[Row]) -> list[Row]:
-    """Small messages prove nothing, since overhead hides the cipher; so each library's algorithm is judged at its best."""
+    """Overhead hides the cipher in a small message, so an algorithm is judged at the size where it moved most."""
     measured = {row.case: row for row in rows if row.figure}
     best: dict[tuple[str, str], tuple[float, Row]] = {}
     for case, row in measured.items():

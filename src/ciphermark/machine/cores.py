@@ -11,7 +11,7 @@ def _power(cpu: int) -> tuple[int, int]:
 
 
 def core_types() -> dict[int, str]:
-    """Each usable CPU's type, in words. Cores within 10% of each other are one type: favoured cores differ that much."""
+    """Each usable CPU's type, in words. Cores within 10% are one type: favoured cores differ that much."""
     powers = {cpu: _power(cpu) for cpu in system.usable_cpus()}
     types: dict[int, str] = {}
     leader = None

@@ -27,7 +27,8 @@ class Meter:
         if before is None or after is None:
             return None
         if self.reads_power:
-            return sum(after) * seconds / 1e6 or None
+            microwatts = sum(after)
+            return microwatts * seconds / 1e6 or None
         steps = [
             end - start + (counter.wraps_at if end < start else 0)
             for counter, start, end in zip(self.counters, before, after, strict=True)

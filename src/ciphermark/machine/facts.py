@@ -9,9 +9,9 @@ from ciphermark.machine import energy, health, system
 from ciphermark.machine.cores import core_types
 
 _CRYPTO_INSTRUCTIONS = (
-    "aes vaes pclmulqdq vpclmulqdq sha_ni ssse3 avx2 avx512f avx512ifma gfni adx bmi2 "  # x86
-    "pmull sha1 sha2 sha512 sha3 sm3 sm4 neon asimd sve sve2"  # ARM
-).split()
+    *("aes", "vaes", "pclmulqdq", "vpclmulqdq", "sha_ni", "ssse3", "avx2", "avx512f", "avx512ifma", "gfni", "adx"),
+    *("pmull", "sha1", "sha2", "sha512", "sha3", "sm3", "sm4", "neon", "asimd", "sve", "sve2"),
+)
 
 
 @dataclass(frozen=True)

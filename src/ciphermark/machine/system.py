@@ -71,9 +71,17 @@ def measuring_lock() -> Path:
     return Path(os.environ.get("CIPHERMARK_LOCK") or "/tmp/.ciphermark-measuring.lock")
 
 
+_USABLE_CPUS = sorted(os.sched_getaffinity(0)) if LINUX else []
+
+
 def usable_cpus() -> list[int]:
-    """The CPUs that this thread may be pinned to; none where pinning is not possible."""
-    return sorted(os.sched_getaffinity(0)) if LINUX else []
+    """The CPUs that this process was given; none where pinning is not possible."""
+    return _USABLE_CPUS
+
+
+def unpin() -> None:
+    if LINUX:
+        os.sched_setaffinity(0, _USABLE_CPUS)
 
 
 @contextlib.contextmanager

@@ -65,7 +65,7 @@ class HostResult:
                 self.outcomes[record.id] = record
             case Checked():
                 earlier = self.checked.get(record.id, record)
-                self.checked[record.id] = replace(earlier, checks=tuple(dict.fromkeys(earlier.checks + record.checks)))
+                self.checked[record.id] = replace(record, checks=tuple(dict.fromkeys(earlier.checks + record.checks)))
             case Level():
                 self.levels[record.sitting] = record
             case Usage():

@@ -17,6 +17,7 @@ class ResultWriter:
     """Keeps `result` equal to the file. Several threads may write."""
 
     result: Result
+    mended_line: int | None = None  # The torn line that `reopen` cut off.
 
     def __init__(self, path: Path, mode: str) -> None:
         self.path = path
@@ -57,7 +58,7 @@ class ResultWriter:
         writer._file.truncate(start + len(whole))
         writer._file.seek(0, os.SEEK_END)
         writer._file.write(b"\n")
-        result.torn_line = None
+        writer.mended_line, result.torn_line = result.torn_line, None
         return writer
 
     def __enter__(self) -> Self:

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import astuple, dataclass
 from functools import cached_property
 
-from ciphermark.study.model import Accel, Message, Scope
+from ciphermark.study.model import RANDOM, Accel, Message, Scope
 from ciphermark.units import format_size
 
 # Raise an operation's number when what it times changes: `compare` refuses unlike workloads.
@@ -34,7 +34,7 @@ class Work:
     operation: str
     size: int | None = None  # None for an operation that takes no message.
     scope: Scope = "steady"
-    message: Message = Message()
+    message: Message = RANDOM
     keys: int = 0  # The most that `rekey` rotates; 0 in the other scopes.
     aad: int = 0
     blockwise: bool = False

@@ -28,6 +28,9 @@ class Message:
         return {"random": "", "zeros": "zeros", "text": f'"{self.text}"', "file": self.text}[self.kind]
 
 
+RANDOM = Message()
+
+
 @dataclass(frozen=True)
 class Measure:
     """Every combination of these. An empty list leaves the choice to the planner."""
@@ -39,8 +42,8 @@ class Measure:
     scopes: tuple[Scope, ...] = ()
     threads: tuple[int, ...] = (1,)
     accel: tuple[Accel, ...] = ("on",)
-    message: Message = Message()
-    keys: int = 1000  # How many `rekey` rotates.
+    message: Message = RANDOM
+    keys: int = 100  # How many `rekey` rotates.
     aad: int = 0  # Bytes of associated data.
     blockwise: bool = False  # Public-key encryption takes a long message a block at a time.
     password: bool = False  # `openssl enc` derives its key from a password.

@@ -1,0 +1,51 @@
+import textwrap
+
+import click
+
+from ciphermark import runs
+from ciphermark.measure.checkup import Checkup, check_up
+from ciphermark.report import numbers
+from ciphermark.report.table import printable
+
+_WIDTH = 80
+
+
+@click.command()
+@click.option("--cpu", type=click.IntRange(0), metavar="N", help="The core to probe. Default: the one that `run` uses.")
+def command(cpu: int | None) -> None:
+    """Say how fit this machine is for measuring.
+
+    Probes one core for three seconds, and gives the warnings that a run would.
+
+    \b
+    Examples:
+      ciphermark doctor
+      ciphermark doctor --cpu 0
+    """
+    _show(runs.local_host(), check_up(runs.local_host(), cpu))
+
+
+def _show(host: str, checkup: Checkup) -> None:
+    machine, level, absent = checkup.machine, checkup.level, "not available"
+    quiet = absent if checkup.quiet_part is None else f"{checkup.quiet_part:.0%} of the time"
+    facts = {
+        "Host": host,
+        "CPU": f"{machine.cpu}, {machine.cpus} CPUs" + ", virtual" * machine.virtual,
+        "Instructions": " ".join(machine.instructions) or "none for cryptography",
+        "Board": ", ".join(filter(None, [machine.board, machine.firmware])),
+        "System": f"{machine.os}, kernel {machine.kernel}, {machine.architecture}, {machine.bits}-bit",
+        "Memory": numbers.memory(machine.memory_bytes) if machine.memory_bytes else absent,
+        "Probe": "none" if level.cpu is None else f"{level.probe}, on CPU {level.cpu} {machine.core}",
+        "Quiet core": quiet,
+        "Clock": f"{checkup.ghz:.2f} GHz (estimated), varying by {level.clock_spread:.1%}" if checkup.ghz else absent,
+        "Governor": machine.governor or absent,
+        "Temperature": absent if machine.celsius is None else f"{machine.celsius:.0f} °C",
+        "Energy": machine.energy_counter or absent,
+    }
+    for name, fact in facts.items():
+        if fact:
+            click.echo(textwrap.fill(printable(fact), _WIDTH, initial_indent=f"{name:14}", subsequent_indent=" " * 14))
+    for text in [f"Warning: {notice.text}" for notice in checkup.notices] or [
+        "Nothing here should spoil a measurement."
+    ]:
+        click.echo("\n" + textwrap.fill(printable(text), _WIDTH))

@@ -1,0 +1,109 @@
+import contextlib
+import datetime
+import itertools
+import signal
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ciphermark import plan, runs
+from ciphermark.cli import INTERRUPTED
+from ciphermark.cli.measuring import progress
+from ciphermark.cli.work import WorkFlags, work_options
+from ciphermark.errors import CiphermarkError, InputError
+from ciphermark.machine.cores import choose_cpu
+from ciphermark.results.reader import Result
+from ciphermark.results.records import Header
+from ciphermark.results.writer import ResultWriter
+from ciphermark.runners.spec import parse_libraries
+
+
+@click.command()
+@work_options
+@click.option("--cpu", type=click.IntRange(0), metavar="N", help="The core to measure on. Default: one of the fastest.")
+@click.option("--seed", type=click.IntRange(0, 2**62), metavar="N", help="Repeat an earlier run's keys and messages.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="RESULT", help="Default: a new file here.")
+@click.option("--overwrite", is_flag=True, help="Replace the result file if it exists.")
+@click.option("--resume", is_flag=True, help="Finish the run that the result file holds.")
+@click.option("--dry-run", is_flag=True, help="Show the cases, their time and their memory, and measure nothing.")
+def command(
+    cpu: int | None, seed: int | None, output: Path | None, overwrite: bool, resume: bool, dry_run: bool, **work: Any
+) -> None:
+    """Measure algorithms, or a study, with checked output.
+
+    With no arguments it surveys the common algorithms on this machine.
+
+    \b
+    Examples:
+      ciphermark run
+      ciphermark run aead --size 1400 --budget 5s
+      ciphermark run aes-128-cbc sha-256 --input paper.pdf --lib openssl,pycryptodome -o r.jsonl
+      ciphermark run 'rsa-*' ecdsa-p256 --op keygen,sign,verify
+    """
+    if resume and (overwrite or not output):
+        raise InputError("--resume needs -o RESULT, and no --overwrite", "Repeat the first command with --resume.")
+    flags = WorkFlags(**work)
+    specs = parse_libraries(flags.lib)
+    study, files = flags.study(specs)
+    plan.check_size(study, ready=1)
+    choose_cpu(cpu)
+    order = runs.Order(study, specs, files, cpu, "forecast" if dry_run else "measure")
+    hosts = [runs.local_host()]
+    typed = ["ciphermark", "run", *flags.as_typed(specs), *(() if cpu is None else ("--cpu", str(cpu)))]
+    header = runs.new_header(study, typed, hosts, seed)
+    if dry_run:
+        from ciphermark.cli.forecast import show_forecast
+
+        raise SystemExit(show_forecast(order, header))
+    if output and output.exists() and any(output.samefile(path) for path in files.values()):
+        raise InputError(f"{output} is the input file", "Name another file with -o.")
+    with _open(output or _fresh_name(), header, overwrite=overwrite, resume=resume) as writer:
+        if resume:
+            runs.check_resumable(writer.result, study, hosts)
+        raise SystemExit(_measure(order, writer))
+
+
+def _fresh_name() -> Path:
+    stem = f"ciphermark-{datetime.datetime.now():%Y%m%d-%H%M%S}"
+    names = (Path(f"{stem}{f'-{number}' if number > 1 else ''}.jsonl") for number in itertools.count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _open(path: Path, header: Header, *, overwrite: bool, resume: bool) -> ResultWriter:
+    if not resume:
+        return ResultWriter.create(path, header, overwrite=overwrite)
+    writer = ResultWriter.reopen(path)
+    if writer.mended_line:
+        click.echo(f"Warning: line {writer.mended_line} of {path} was cut off, and is passed over.", err=True)
+    return writer
+
+
+def _measure(order: runs.Order, writer: ResultWriter) -> int:
+    for name in ("SIGTERM", "SIGHUP"):  # A cancelled job or a closed terminal keeps its samples, as Ctrl-C does.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    try:
+        with progress() as watch:
+            runs.measure_here(order, writer.result, writer.write, watch)
+        runs.store_advice(writer.result, writer.write)
+        status = runs.exit_status(writer.result)
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except InputError:
+        if not any(host.machine for host in writer.result.hosts.values()) and writer.path.is_file():
+            writer.path.unlink()  # It holds only a header, and would be in the way of the corrected command.
+        raise
+    except CiphermarkError:
+        _show(writer.result)
+        raise
+    with contextlib.suppress(BrokenPipeError):
+        _show(writer.result)
+    click.echo(f"The result is in {click.format_filename(writer.path)}", err=True)
+    return status
+
+
+def _show(result: Result) -> None:
+    from ciphermark.cli.report import show
+
+    show(result)

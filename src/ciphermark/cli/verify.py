@@ -1,0 +1,98 @@
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from ciphermark import catalog
+from ciphermark.catalog import Algorithm
+from ciphermark.cli.measuring import run_in_memory
+from ciphermark.errors import InputError
+from ciphermark.results.reader import HostResult
+from ciphermark.runners.spec import parse_libraries
+from ciphermark.study.flags import parse_operations
+from ciphermark.study.model import Measure, Study
+from ciphermark.units import parse_sizes
+
+# Empty, less than a block, and many blocks with a ragged end.
+BULK_SIZES = (0, 17, 1403)
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[ALGORITHM|KIND|GLOB]...")
+@click.option("--lib", multiple=True, metavar="[LABEL=]NAME[@PATH],...", help="Libraries. Default: all that are ready.")
+@click.option("--op", multiple=True, metavar="OP,...", help="Operations. Default: all but the slowest key generation.")
+@click.option("--size", multiple=True, metavar="SIZE,...", help="Message sizes.")
+@click.option("--vectors", is_flag=True, help="The arguments are NIST CAVP or LWC known-answer files.")
+@click.option("--algorithm", metavar="ID", help="The algorithm of vector files that do not say.")
+def command(
+    words: tuple[str, ...],
+    lib: tuple[str, ...],
+    op: tuple[str, ...],
+    size: tuple[str, ...],
+    vectors: bool,
+    algorithm: str | None,
+) -> None:
+    """Check the libraries' output without timing it.
+
+    Runs the checks that come before every figure: published answers, agreement between libraries, round trips and
+    tampered input. Exits with 1 if any fails.
+
+    \b
+    Examples:
+      ciphermark verify
+      ciphermark verify aead --lib openssl,pycryptodome
+      ciphermark verify --vectors CBCMMT128.rsp SHA256ShortMsg.rsp
+    """
+    specs = parse_libraries(lib)
+    if vectors:
+        from ciphermark.cli.vectors import verify_vectors
+
+        if not words or op or size:
+            raise InputError("--vectors takes one or more files, and no --op or --size", "Try --vectors CBCMMT128.rsp.")
+        raise SystemExit(verify_vectors([Path(word) for word in words], algorithm, specs))
+    named = catalog.select([*words, *filter(None, [algorithm])] or ["*"])
+    labels = tuple(spec.label for spec in specs)
+    sizes = tuple(number for text in size for number in parse_sizes(text))
+    measures = tuple(
+        Measure((each.id,), labels, parse_operations(op) or _operations(each), sizes or _sizes(each)) for each in named
+    )
+    result = run_in_memory(Study("Checks", measures), specs, goal="verify")
+    raise SystemExit(max(map(_show, result.hosts.values())))
+
+
+def _operations(algorithm: Algorithm) -> tuple[str, ...]:
+    searches = algorithm.id.startswith("rsa") and algorithm.key_type != "rsa-2048"
+    left_out = {"roundtrip", "paramgen", "keygen" if searches else ""}
+    return tuple(operation for operation in algorithm.operations if operation not in left_out)
+
+
+def _sizes(algorithm: Algorithm) -> tuple[int, ...]:
+    return () if algorithm.key_type else tuple(size for size in BULK_SIZES if size >= algorithm.min_size)
+
+
+def _show(host: HostResult) -> int:
+    counts: dict[str, Counter[str]] = {}
+    problems = []
+    for key, case in host.cases.items():
+        outcome = host.outcomes[key]
+        tally = counts.setdefault(case.library, Counter())
+        tally[outcome.status] += 1
+        if outcome.status == "ok":
+            tally.update(host.checked[key].checks)
+        elif outcome.status == "failed" or (outcome.status == "skipped" and (case.library, "on") in host.libraries):
+            problems.append(f"{outcome.status.upper()} {case}: {outcome.reason}")
+    for notice in host.notices:
+        if notice.code == "library-missing":
+            click.echo(f"Warning: {notice.text}", err=True)
+    columns = {"ok": "Passed", "failed": "Failed", "known-answer": "Known answer", "agreement": "Agreement"}
+    columns |= {"round-trip": "Round trip", "tamper": "Tamper"}
+    width = max(map(len, ["Library", *counts]))
+    click.echo("  ".join(["Library".ljust(width), *columns.values()]))
+    for label, tally in counts.items():
+        click.echo(
+            "  ".join([label.ljust(width), *(str(tally[key]).rjust(len(name)) for key, name in columns.items())])
+        )
+    click.echo("".join(f"\n{line}" for line in problems) + "\n" * bool(problems))
+    total = sum(counts.values(), Counter())
+    click.echo(f"{total['ok']} passed, {total['failed']} failed, {total['skipped']} skipped")
+    return 1 if total["failed"] or not total["ok"] else 0

@@ -1,0 +1,59 @@
+"""Untimed calls into a library, for checks."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from ciphermark.errors import CiphermarkError
+from ciphermark.measure.data import Item, NoRoom
+from ciphermark.measure.roster import Contestant
+from ciphermark.measure.step import Step, load
+from ciphermark.results.records import Status
+from ciphermark.runners.client import Refusal, Rejected, RunnerDied, Unsupported
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 15.0
+HEAVY_BYTES = 16 * 1024 * 1024
+
+
+class Wrong(CiphermarkError):
+    """A library gave a wrong answer, or an impossible time."""
+
+
+class TooSlow(CiphermarkError):
+    """A call that is slow by nature outlasted the budget."""
+
+
+# All that can go wrong with one case and leave the rest of the run sound.
+FAULTS = (Wrong, Refusal, RunnerDied, TooSlow, NoRoom)
+
+
+def verdict(fault: CiphermarkError) -> tuple[Status, str]:
+    if isinstance(fault, Unsupported):
+        return "unsupported", str(fault)
+    if isinstance(fault, TooSlow | NoRoom):
+        return "skipped", str(fault)
+    return "failed", f"it rejected valid input: {fault}" if isinstance(fault, Rejected) else str(fault)
+
+
+def outputs(
+    contestant: Contestant,
+    step: Step,
+    count: int,
+    take: Callable[[Iterable[bytes]], T],
+    seconds: float = PATIENCE_SECONDS,
+) -> list[tuple[T, int]]:
+    """What `take` makes of each of the first calls' outputs, with that call's nanoseconds."""
+    heavy = any(len(item) >= HEAVY_BYTES for item in _inputs(step))
+    with contestant.desk(then_close=heavy) as runner:
+        load(runner, "check", step)
+        times = (runner.run("check", seconds=seconds).wall_ns for _ in range(count))
+        return [(take(runner.windows(job="check")), ns) for ns in times]
+
+
+def output(contestant: Contestant, step: Step, seconds: float = PATIENCE_SECONDS) -> bytes:
+    return outputs(contestant, step, 1, b"".join, seconds)[0][0]
+
+
+def _inputs(step: Step) -> list[Item]:
+    return [*step.lists.get("inputs", ()), *(item for source in step.sources.values() for item in _inputs(source))]

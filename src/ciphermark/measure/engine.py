@@ -1,0 +1,177 @@
+"""From a request to records: plan, check, sample, warn. The same function runs here, on a board and on a worker."""
+
+import contextlib
+import math
+import random
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ciphermark import stats
+from ciphermark.errors import InputError
+from ciphermark.machine import energy, facts, health, system
+from ciphermark.machine.cores import choose_cpu
+from ciphermark.measure import budget, level
+from ciphermark.measure.checks import Checker
+from ciphermark.measure.data import Shelf
+from ciphermark.measure.entry import Entry, still_open
+from ciphermark.measure.pilot import Pilot
+from ciphermark.measure.request import Earlier, Emit, Forecast, Progress, Request
+from ciphermark.measure.rig import Rig
+from ciphermark.measure.roster import Roster
+from ciphermark.measure.rounds import USUAL_PROCESSES, Rounds
+from ciphermark.measure.sitting import Sitting
+from ciphermark.measure.vetting import Vetting
+from ciphermark.measure.visits import Visits
+from ciphermark.measure.workload import Workload
+from ciphermark.plan import make_plan, obstacle
+from ciphermark.results.records import Checked, End, Host, Library, Notice, Outcome, Planned, Usage
+from ciphermark.study.case import Case
+
+USAGE_SHARE = 0.15  # Of the budget, on top of it, for reading peak memory unless the study wants all of it.
+MIN_FOR_P99 = 100
+
+
+def measure(request: Request, emit: Emit, rig: Rig | None = None) -> None:
+    """Emits records as they come. Whatever was sampled is emitted before an exception leaves."""
+    rig = rig or Rig()
+    roster, shelf = Roster(request, rig, emit), Shelf()
+    with contextlib.closing(roster), contextlib.closing(shelf), contextlib.ExitStack() as stack:
+        cpu = choose_cpu(request.cpu)
+        if request.goal == "measure":
+            waiting = Progress(request.host, "Another ciphermark run is measuring on this machine: waiting for it.")
+            stack.enter_context(system.locked(system.measuring_lock(), lambda: emit(waiting)))
+        _Run(request, emit, rig, roster, shelf, cpu).run()
+
+
+class _Run:
+    def __init__(self, request: Request, emit: Emit, rig: Rig, roster: Roster, shelf: Shelf, cpu: int | None) -> None:
+        self.request, self.emit, self.rig, self.roster, self.shelf, self.cpu = request, emit, rig, roster, shelf, cpu
+        self.host = request.host
+        self.name = secrets.token_hex(6)
+        self.machine = facts.describe(cpu)
+
+    def run(self) -> None:
+        request, emit = self.request, self.emit
+        entries = self._enter(self._plan())
+        checker = Checker(self.roster, self.shelf)
+        gauge = level.Gauge(self.rig.probe(), self.machine, self.host, self.name, self.cpu)
+        sitting = Sitting(self.name, self.host, self.rig, emit, checker, gauge, self.cpu, random.Random(request.seed))
+        vetting = Vetting(self.rig, checker, self.shelf, self.name)
+        ceiling = math.inf if request.goal == "verify" else budget.ceiling(request.study.budget, len(entries))
+
+        budget.fit_memory(entries, self.rig.free_memory())
+        if request.goal != "verify":
+            pilot = Pilot(self.rig)
+            for number, entry in enumerate(still_open(entries)):
+                sitting.show("Estimating", number / len(entries))
+                pilot.predict(entry)
+            budget.admit(entries, ceiling, checked=False)
+            emit(self._forecast(still_open(entries)))
+        if request.goal == "forecast":
+            return
+        before = health.read(self.cpu)
+        vetting.check(entries, min(ceiling / 2, 3600), lambda done: sitting.show("Checking", done))
+        seconds = 0.0
+        stopped_early = False
+        if request.goal == "measure" and still_open(entries):
+            budget.admit(entries, ceiling - vetting.spent_seconds, checked=True)
+            seconds = request.study.budget or budget.choose(still_open(entries), vetting.spent_seconds)
+            stopped_early = self._sample(sitting, vetting, still_open(entries), seconds)
+            self._warn(health.advice(before, health.read(self.cpu), self.cpu) | level.advice(gauge))
+            gauge.remember()
+        for entry in still_open(entries):
+            entry.settle("ok")
+        emit(End(self.host, self.name, seconds, round(sitting.seconds, 3), sitting.sampled_ns / 1e9, stopped_early))
+
+    def _plan(self) -> list[Case]:
+        request, roster, earlier = self.request, self.roster, self.request.earlier
+        roster.gather()
+        plan = make_plan(request.study, roster.scopes, roster.ready)
+        used = {(case.library, case.accel) for case in plan.cases}
+        libraries = [each.record(self.host) for key, each in roster.contestants.items() if key in used]
+        if earlier:
+            self._refuse_if_changed(earlier, libraries)
+        self.emit(Host(self.host, self.machine))
+        for library in libraries:
+            self.emit(library)
+        for code, texts in (("library-missing", roster.lacking), ("plan", plan.notes)):
+            for text in texts:
+                self.emit(Notice(self.host, code, text))
+        wanted = {case.id for case in plan.cases} if request.only is None else set(request.only)
+        wanted -= set(earlier.settled if earlier else ())
+        return [case for case in plan.cases if case.id in wanted]
+
+    def _refuse_if_changed(self, earlier: Earlier, libraries: Sequence[Library]) -> None:
+        hint = "Unlike figures are never pooled: start a new result file."
+        if earlier.machine and earlier.machine.kind != self.machine.kind:
+            raise InputError(f"The result was begun on another machine or type of core ({earlier.machine.cpu})", hint)
+        now = {(library.label, library.accel): library for library in libraries}
+        for then in earlier.libraries:
+            if (current := now.get((then.label, then.accel))) != then:
+                was, found = (
+                    f"{x.name} {x.version} ({x.backend}; {x.runtime})" if x else "missing" for x in (then, current)
+                )
+                raise InputError(f"The result was begun with {was}, and {then.label} is now {found}", hint)
+
+    def _enter(self, cases: Sequence[Case]) -> list[Entry]:
+        request, entries = self.request, []
+        files = {digest: self.shelf.keep_file(Path(path), digest) for digest, path in request.files.items()}
+        threaded = {replace(case, threads=1) for case in cases if case.threads > 1}
+        for case in cases:
+            self.emit(Planned(self.host, case.id, case))
+        for case in cases:
+            refusal = self.roster.refusal(case) or ("skipped", obstacle(case.work))
+            if refusal[1]:
+                self.emit(Outcome(self.host, case.id, *refusal))
+                continue
+            contestant = self.roster.contestants[case.library, case.accel]
+            entry = Entry(self.host, case, contestant, Workload(case.work, request.seed, files), self.emit)
+            entry.samples = request.earlier.samples.get(case.id, 0) if request.earlier else 0
+            entry.latencies = [] if replace(case, threads=1) in threaded else None
+            entries.append(entry)
+        return entries
+
+    def _forecast(self, entries: Sequence[Entry]) -> Forecast:
+        study = self.request.study
+        seconds = study.budget or budget.choose(entries, 0.0)
+        starts = sum(each.start_ns for each in {entry.contestant for entry in entries}) / 1e9
+        usage = sum(entry.contestant.start_ns for entry in entries if not entry.alone) / 1e9
+        extra = max(0.0, USUAL_PROCESSES * starts - seconds / 2) + 0.005 * len(entries)
+        extra += usage if study.memory else min(usage, USAGE_SHARE * seconds)
+        together = sum(entry.footprint for entry in entries if not entry.alone)
+        peak = max([together, *(entry.footprint for entry in entries)])
+        known = {entry.case.id: entry.cost_ns for entry in entries if entry.cost_ns}
+        return Forecast(self.host, len(entries), seconds, seconds + extra, peak, known)
+
+    def _sample(self, sitting: Sitting, vetting: Vetting, entries: Sequence[Entry], seconds: float) -> bool:
+        """Returns whether it stopped early."""
+        earlier, study = self.request.earlier, self.request.study
+        self.roster.close()
+        left = max(seconds - vetting.spent_seconds - (earlier.sampled_seconds if earlier else 0), seconds / 10)
+        quick_seconds = budget.share_out(entries, left)
+        together, alone = [entry for entry in entries if not entry.alone], [entry for entry in entries if entry.alone]
+        visiting = sum(entry.quota * budget.sample_ns(entry) for entry in alone) / 1e9
+        sitting.seconds, sitting.began_ns = left, self.rig.now_ns()
+
+        rounds = Rounds(sitting, together, max(left - visiting, quick_seconds, 1e-3), quick_seconds)
+        rounds.run()
+        visits = Visits(sitting, energy.find_meter())
+        visits.sample(alone)
+        sitting.seconds = max(sitting.elapsed(), 1e-3)
+        vetting.judge_timed_outputs(entries)
+        self.roster.close()
+        for entry in still_open(entries):
+            self.emit(
+                Checked(self.host, entry.case.id, ("timed-output",), entry.reuses_key, entry.workload.keys_rotated)
+            )
+            if entry.latencies:
+                tail = stats.quantile(entry.latencies, 0.99) if len(entry.latencies) >= MIN_FOR_P99 else None
+                self.emit(Usage(self.host, entry.case.id, p50_ns=stats.median(entry.latencies), p99_ns=tail))
+        visits.read_usage(entries, math.inf if study.memory else USAGE_SHARE * seconds)
+        return rounds.stopped_early
+
+    def _warn(self, warnings: dict[str, str]) -> None:
+        for code, text in warnings.items():
+            self.emit(Notice(self.host, code, text))

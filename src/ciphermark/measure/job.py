@@ -1,0 +1,113 @@
+"""A case loaded into a runner. Every run of it is checked: its clock, its count and its output."""
+
+import math
+from dataclasses import dataclass
+
+from ciphermark.measure.calls import Wrong
+from ciphermark.measure.checks import Checker
+from ciphermark.measure.data import TAIL_BYTES, fingerprint
+from ciphermark.measure.entry import Entry
+from ciphermark.measure.rig import Rig
+from ciphermark.measure.step import load
+from ciphermark.measure.warmup import repeat
+from ciphermark.runners.client import WINDOW_BYTES, Laps, Runner
+
+LAP_NS = 100_000  # A clock read is under 1% of this in every language.
+THREADED_LAP_NS, THREADED_LAPS = 500_000, 60
+SELF_WARMING_NS = 2_000_000  # A call this long loses under 1% to caches left cold by the case before.
+MAX_CALLS = 2**40
+
+
+@dataclass(frozen=True)
+class Timing:
+    laps: Laps
+    n: int
+    cpu_ns: int | None
+    elapsed_ns: int
+
+    @property
+    def calls(self) -> int:
+        return self.n * len(self.laps.ns)
+
+    @property
+    def preempted(self) -> bool:
+        """CPU time includes the runner's reading and writing, so an undisturbed run has more of it than its laps."""
+        return bool(self.cpu_ns) and (self.cpu_ns or 0) < 0.995 * self.laps.wall_ns
+
+
+class Job:
+    def __init__(self, rig: Rig, runner: Runner, name: str, entry: Entry, process: int) -> None:
+        self._rig, self.runner, self._name, self.entry = rig, runner, name, entry
+        self._indices = entry.workload.indices(process)
+        self._calls = self._last = 0
+        step = entry.workload.step(entry.contestant.hello.algorithms, self._indices, entry.given)
+        entry.reuses_key = load(runner, name, step, entry.case.threads)
+
+    def run(self, n: int = 1, laps: int = 1) -> Timing:
+        entry, channel, threads = self.entry, self.runner.channel, self.entry.case.threads
+        tail, seconds = TAIL_BYTES if entry.expected else None, entry.patience(n * laps)
+        began, cpu_before = self._rig.now_ns(), channel.cpu_ns()
+        reply = self.runner.run(self._name, n, laps=laps, tail=tail, seconds=seconds)
+        cpu_after, elapsed = channel.cpu_ns(), self._rig.now_ns() - began
+        timing = Timing(reply, n, None if cpu_before is None or cpu_after is None else cpu_after - cpu_before, elapsed)
+
+        self._calls += timing.calls
+        if len(reply.counts) != threads or sum(reply.counts) != self._calls or len(reply.ns) < max(laps, threads):
+            raise Wrong("the runner made another number of calls than it was asked to")
+        longest = sum(reply.ns) if threads == 1 else max(reply.ns)
+        if min(reply.ns) < 0 or max(reply.wall_ns, longest) > 1.01 * elapsed + 1000:
+            raise Wrong(
+                f"the runner's clock is wrong: it says {max(reply.wall_ns, longest)} ns of {elapsed} that passed"
+            )
+        if not (longest and reply.wall_ns) and (timing.calls >= 1000 or entry.cost_ns > 10_000):
+            raise Wrong(f"the runner's clock is wrong: it says that {timing.calls} calls took no time")
+        if entry.expected:
+            wanted = [entry.expected[(count - 1) % len(entry.expected)] for count in reply.counts]
+            if reply.size != wanted[0].size or reply.tails != tuple(each.tail for each in wanted):
+                raise Wrong(f"its output was right when checked, and wrong in a timed lap after {self._calls} calls")
+        self._last = reply.counts[0] - 1
+        return timing
+
+    def warm_up(self, calls: int, seconds: float) -> None:
+        repeat(self._rig, lambda n: self.run(n).laps.wall_ns, calls, seconds)
+
+    def calibrate(self) -> None:
+        """Finds the cost of a call, and warms the job on the way."""
+        n, lap_ns = 1, THREADED_LAP_NS if self.entry.case.threads > 1 else LAP_NS
+        while True:
+            timing = self.run(n, 3 if self.entry.cost_ns < SELF_WARMING_NS else 1)
+            best = min(timing.laps.ns)
+            self.entry.cost_ns = max(best, 1) / n
+            if best >= lap_ns / 4:
+                return
+            if (n := math.ceil(n * min(100, lap_ns / max(best, 1)))) > MAX_CALLS:
+                raise Wrong("the runner's clock is wrong: more calls take no longer")
+
+    def shape(self, sample_ns: float) -> tuple[int, int]:
+        """Calls per lap and laps for one sample. If there are several laps on one thread, the first only warms."""
+        cost = self.entry.cost_ns
+        if self.entry.case.threads > 1:
+            n = max(1, round(THREADED_LAP_NS / cost))
+            return n, max(2, min(THREADED_LAPS, round(THREADED_LAP_NS * THREADED_LAPS / (n * cost))))
+        if cost >= SELF_WARMING_NS or not self.entry.pinned:
+            return 1, 1
+        n = 1 if self.entry.workload.random_cost else max(1, round(LAP_NS / cost))
+        return n, 1 + max(2 if sample_ns < 1e6 else 4, min(64, round(sample_ns / (n * cost))))
+
+    def check_whole_output(self, checker: Checker) -> None:
+        """Compares every byte of the last output or, if it is randomised, puts it by to be judged."""
+        entry, data = self.entry, self.runner.windows(job=self._name)
+        if not entry.expected:
+            item = checker.plain(entry.contestant, entry.workload, data)
+            entry.to_judge.append((self._indices[self._last % len(self._indices)], item))
+        elif fingerprint(data) != entry.expected[self._last % len(entry.expected)]:
+            raise Wrong("its output was right when checked, and wrong in a timed lap")
+
+    @property
+    def wants_whole_output(self) -> bool:
+        """False once enough has been put by of an output that is dear to judge."""
+        entry = self.entry
+        dear = entry.slow_by_nature or entry.case.work.blockwise or (entry.case.work.size or 0) >= WINDOW_BYTES
+        return bool(entry.expected) or len(entry.to_judge) < (
+            1 if dear else 64 if entry.case.work.operation == "sign" else 4
+        )

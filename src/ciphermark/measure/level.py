@@ -1,0 +1,152 @@
+"""Learns what the probe reads on a quiet core, and remembers it for runs that never see one."""
+
+import contextlib
+import hashlib
+import json
+import math
+import time
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ciphermark import codec, stats
+from ciphermark.machine import system
+from ciphermark.machine.facts import Machine
+from ciphermark.measure.probe import Probe, Reading
+from ciphermark.results.records import Level
+
+BINS_PER_TOLERANCE = 6
+MIN_CLUSTER = 20
+SHARPNESS = 0.6  # The part of the readings near a level that must be right at it.
+FORGET_SECONDS = 30 * 24 * 3600
+CLOCKS_KEPT = 20
+
+
+def quiet_bin(histogram: Mapping[int, int]) -> float | None:
+    """The centre of the highest sharp cluster, unless too many readings lie above it.
+
+    A busy sibling smears readings downwards, and an interrupted probe gives a few that are too high.
+    """
+    total = sum(histogram.values())
+
+    def near(centre: int, reach: int) -> int:
+        return sum(histogram.get(at, 0) for at in range(centre - reach, centre + reach + 1))
+
+    half, wide = BINS_PER_TOLERANCE // 2, 3 * BINS_PER_TOLERANCE
+    for centre in sorted(histogram, reverse=True):
+        cluster = near(centre, half)
+        if cluster < max(MIN_CLUSTER, 0.005 * total) or cluster < SHARPNESS * near(centre, wide):
+            continue
+        peak = max(range(centre - 2 * half, centre + 1), key=lambda at: near(at, half))
+        if sum(count for at, count in histogram.items() if at > peak + wide) > 0.1 * near(peak, half) + 0.01 * total:
+            return None
+        return sum(at * histogram.get(at, 0) for at in range(peak - half, peak + half + 1)) / near(peak, half)
+    return None
+
+
+@dataclass(frozen=True)
+class Memory:
+    quiet: float
+    confirmed_at: float
+    clocks: tuple[float, ...]  # The mean GHz of recent runs.
+
+
+class Gauge:
+    """A probe, and all that it has read."""
+
+    def __init__(self, probe: Probe, machine: Machine, host: str, sitting: str, cpu: int | None) -> None:
+        self.probe = probe
+        self._names = (host, sitting)
+        self._cpu = cpu
+        self._bin_width = probe.tolerance / BINS_PER_TOLERANCE
+        self._histogram: Counter[int] = Counter()
+        self._clock_sums: dict[int, float] = {}
+        self._clocks: list[float] = []  # The mean over each stretch between two calls of `level`.
+        self._counted: Counter[int] = Counter()
+        identity = hashlib.blake2b(ascii((machine.kind, probe.build)).encode(), digest_size=8).hexdigest()
+        self._file = system.cache_dir() / "levels" / f"{identity}.json"
+        self.memory = self._recall()
+
+    def read(self) -> Reading:
+        share, ghz = reading = self.probe.read()
+        if share > 0:
+            at = round(math.log(share) / self._bin_width)
+            self._histogram[at] += 1
+            self._clock_sums[at] = self._clock_sums.get(at, 0.0) + ghz
+        return reading
+
+    def level(self) -> Level:
+        quiet = self._quiet()
+        bins = self._quiet_bins(quiet)
+        fresh = sum(self._histogram[at] - self._counted[at] for at in bins)
+        if fresh >= MIN_CLUSTER and self.probe.kind == "native":
+            self._clocks.append(sum(self._clock_sums.get(at, 0.0) for at in bins) / fresh)
+            self._counted, self._clock_sums = self._histogram.copy(), {}
+        spreads = [
+            stats.deviation([math.log(ghz) for ghz in clocks])
+            for clocks in (self._clocks, self.memory.clocks if self.memory else ())
+            if clocks
+        ]
+        spread = round(max(spreads, default=0.0), 5)
+        return Level(*self._names, self.probe.kind, quiet and round(quiet, 4), self.probe.tolerance, spread, self._cpu)
+
+    @property
+    def clocks(self) -> list[float]:
+        return self._clocks
+
+    def quiet_part(self) -> float | None:
+        """The fraction of readings that were quiet."""
+        total = self._histogram.total()
+        return sum(self._histogram[at] for at in self._quiet_bins(self._quiet())) / total if total else None
+
+    def remember(self) -> None:
+        learned = self._learned()
+        if learned is None or learned != self._quiet():
+            return
+        clocks = [*(self.memory.clocks if self.memory else ()), *([stats.mean(self._clocks)] if self._clocks else [])]
+        with contextlib.suppress(OSError):  # It is only a cache.
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            self._file.write_text(json.dumps(codec.to_data(Memory(learned, time.time(), tuple(clocks[-CLOCKS_KEPT:])))))
+
+    def _learned(self) -> float | None:
+        centre = quiet_bin(self._histogram)
+        return None if centre is None else math.exp(centre * self._bin_width)
+
+    def _quiet(self) -> float | None:
+        """A level well below the remembered one was learned from a core that was busy throughout."""
+        learned = self._learned()
+        if self.memory and (learned is None or learned < self.memory.quiet * (1 - self.probe.tolerance)):
+            return self.memory.quiet
+        return learned
+
+    def _quiet_bins(self, quiet: float | None) -> range:
+        centre = round(math.log(quiet) / self._bin_width) if quiet else 0
+        return range(centre - BINS_PER_TOLERANCE, centre + BINS_PER_TOLERANCE + 1) if quiet else range(0)
+
+    def _recall(self) -> Memory | None:
+        try:
+            memory = codec.from_data(Memory, json.loads(self._file.read_bytes()))
+        except (OSError, ValueError):
+            return None
+        return memory if time.time() - memory.confirmed_at < FORGET_SECONDS else None
+
+
+def advice(gauge: Gauge) -> dict[str, str]:
+    """Warnings by code."""
+    probe, quiet, clocks = gauge.probe, gauge.quiet_part(), gauge.clocks
+    warnings = {}
+    if probe.kind == "none":
+        warnings["no-probe"] = f"{probe.lack} Figures are as found, with wider intervals: close other programs."
+    elif probe.kind == "python":
+        warnings["no-probe"] = f"The core was probed from Python, less sharply and with no cycle counts. {probe.lack}"
+    if quiet is not None and quiet < 0.5:
+        warnings["shared-core"] = (
+            f"The core was shared with other work {1 - quiet:.0%} of the time, so everyday speed here is nearer the "
+            "mean as found. For tighter figures try a longer --budget, another core (--cpu) or a calmer moment."
+        )
+    if len(clocks) >= 4 and stats.quantile(clocks, 0.9) > 1.05 * stats.quantile(clocks, 0.1):
+        warnings["drift"] = (
+            f"The clock drifted between {min(clocks):.2f} and {max(clocks):.2f} GHz. "
+            "Trust cycles and ratios over times, or fix the clock rate by turning turbo off."
+        )
+    return warnings

@@ -1,0 +1,52 @@
+"""Foretells the cost of a long message from short ones, before anything is spent on it."""
+
+from ciphermark.catalog import Kind
+from ciphermark.measure.calls import FAULTS, PATIENCE_SECONDS
+from ciphermark.measure.entry import Entry
+from ciphermark.measure.rig import Rig
+from ciphermark.measure.step import load
+from ciphermark.measure.warmup import warm_up
+from ciphermark.measure.workload import FORWARDS, Workload
+
+TRIED_AT_ONCE_BYTES = 16 * 1024
+_LADDER = (1024, 8 * 1024, 64 * 1024, 512 * 1024, 4 * 1024 * 1024)
+_CLEAR_RISE_NS = 2_000_000
+
+
+class Pilot:
+    def __init__(self, rig: Rig) -> None:
+        self._rig = rig
+        self._rungs: dict[object, list[tuple[int, int]]] = {}
+
+    def predict(self, entry: Entry) -> None:
+        size = entry.case.work.size or 0
+        if size <= TRIED_AT_ONCE_BYTES or entry.slow_by_nature:
+            return
+        # Only public-key decryption costs much more than its forward operation.
+        operation = entry.case.work.operation
+        two_way = operation == "roundtrip" or (
+            operation == "decrypt" and entry.workload.algorithm.kind is Kind.PUBLIC_KEY_ENCRYPTION
+        )
+        stand_in = entry.workload.changed(operation="roundtrip" if two_way else FORWARDS.get(operation, operation))
+        if not entry.contestant.offers(stand_in.work):
+            return
+        try:
+            (near, near_ns), (far, far_ns) = self._climb(entry, stand_in, size)[-2:]
+        except FAULTS as fault:
+            entry.fail(fault)
+            return
+        entry.cost_ns = max(far_ns + max(far_ns - near_ns, 0) / (far - near) * (size - far), 1)
+
+    def _climb(self, entry: Entry, workload: Workload, size: int) -> list[tuple[int, int]]:
+        """Times ever longer messages until the bytes, not the fixed cost, plainly decide the time."""
+        contestant = entry.contestant
+        rungs = self._rungs.setdefault((contestant, workload.resized(_LADDER[0]).work), [])
+        for rung in _LADDER[len(rungs) :]:
+            if len(rungs) >= 2 and (rung > size or rungs[-1][1] - rungs[0][1] > max(_CLEAR_RISE_NS, rungs[0][1])):
+                break
+            with contestant.desk() as runner:
+                if not rungs:
+                    warm_up(self._rig, runner, contestant, workload, 0.2)
+                load(runner, "pilot", workload.resized(rung).step(contestant.hello.algorithms))
+                rungs.append((rung, min(runner.run("pilot", laps=2, seconds=PATIENCE_SECONDS).ns)))
+        return rungs

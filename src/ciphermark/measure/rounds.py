@@ -1,0 +1,183 @@
+"""Short samples of every case in shuffled rounds, over several generations of fresh processes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ciphermark.measure import budget
+from ciphermark.measure.entry import Entry, still_open
+from ciphermark.measure.probe import Reading
+from ciphermark.measure.seat import Seat
+from ciphermark.measure.sitting import Sitting
+from ciphermark.results.quiet import MIN_QUIET_SAMPLES
+from ciphermark.results.records import Level
+
+FEWEST_PROCESSES, USUAL_PROCESSES, MOST_PROCESSES = 3, 5, 12
+START_UP_SHARE = 0.12  # Of the time, beyond the usual number of processes.
+SHORTEST_SAMPLE_NS, LONGEST_SAMPLE_NS = 200_000, 1_500_000
+ENOUGH_QUIET = MIN_QUIET_SAMPLES + 3
+REVIEW_SECONDS, FLUSH_SECONDS = 0.05, 1.0
+
+
+class Rounds:
+    def __init__(self, sitting: Sitting, entries: Sequence[Entry], seconds: float, quick_seconds: float) -> None:
+        """`quick_seconds` is the part of `seconds` that the slow cases' quotas leave."""
+        self._sitting, self._entries, self._seconds = sitting, entries, seconds
+        self._quick = [entry for entry in entries if budget.in_every_round(entry)]
+        self._slow = [entry for entry in entries if not budget.in_every_round(entry)]
+        self._quick_share = quick_seconds / seconds if seconds else 0.0
+        self._seats: dict[Entry, Seat] = {}
+        self._spent = 0.0
+        self.stopped_early = False
+
+    def run(self) -> None:
+        sitting, processes, number = self._sitting, USUAL_PROCESSES, 0
+        early = []
+        while number < processes and still_open(self._entries):
+            began = sitting.elapsed()
+            try:
+                self._start(number)
+                start_up = sitting.elapsed() - began
+                if number == 0:
+                    processes = self._process_count(start_up)
+                # Start-up comes out of the budget, but may not take more than half of it.
+                charge = min(start_up, self._seconds / processes / 2)
+                left = self._seconds - self._spent - charge * (processes - number)
+                began = sitting.elapsed()
+                with sitting.rig.pinned(sitting.cpu):
+                    early.append(self._sample(left, processes - number, spare=processes > USUAL_PROCESSES))
+                for seat in set(self._seats.values()):
+                    seat.check_last_outputs()
+                self._spent += charge + sitting.elapsed() - began
+            finally:
+                self._close()
+            number += 1
+            if self._spent >= self._seconds and number >= min(processes, USUAL_PROCESSES) and not self._quotas_left():
+                break
+        self.stopped_early = bool(self._quick) and self._spent < 0.9 * self._seconds and any(early)
+
+    def _process_count(self, start_up: float) -> int:
+        """Fixed before any sample is seen, so that no figure can influence it."""
+        if USUAL_PROCESSES * start_up > self._seconds:
+            return FEWEST_PROCESSES
+        by_start_up = START_UP_SHARE * self._seconds / max(start_up, 1e-3)
+        one_round = sum(max(5 * entry.cost_ns, LONGEST_SAMPLE_NS) for entry in self._quick) / 1e9
+        by_rounds = self._seconds * self._quick_share / (2 * ENOUGH_QUIET * one_round) if one_round else math.inf
+        return max(USUAL_PROCESSES, int(min(by_start_up, by_rounds, MOST_PROCESSES)))
+
+    def _quotas_left(self) -> bool:
+        return any(entry.quota for entry in still_open(self._slow))
+
+    def _start(self, number: int) -> None:
+        groups: dict[object, list[Entry]] = defaultdict(list)
+        for entry in still_open(self._entries):
+            groups[entry.contestant, entry.pinned].append(entry)
+        seats = []
+        for entries in groups.values():
+            # What a process does first can shape how it runs the rest, so that varies too.
+            self._sitting.shuffler.shuffle(entries)
+            warm_seconds = min(1.0, max(0.04, self._seconds / USUAL_PROCESSES / 2 / len(entries)))
+            seats.append(Seat(self._sitting, entries, number, warm_seconds))
+            self._seats |= dict.fromkeys(entries, seats[-1])
+        self._sitting.rig.each(Seat.load, seats)
+        with self._sitting.rig.pinned(self._sitting.cpu):
+            for seat in seats:
+                seat.settle_in()
+
+    def _close(self) -> None:
+        seats, self._seats = list(dict.fromkeys(self._seats.values())), {}
+        for seat in seats:
+            if seat.runner:
+                seat.runner.channel.close()
+        self._sitting.emit(self._sitting.gauge.level())
+        for seat in seats:
+            seat.close()
+
+    def _sample(self, seconds_left: float, processes_left: int, *, spare: bool) -> bool:
+        """One generation's samples. Returns whether they were precise before its time was up."""
+        sitting = self._sitting
+        slow = self._slow_samples(processes_left)
+        slow_total = len(slow)
+        share = max(seconds_left - self._slow_seconds_left(), 0.0) / processes_left
+        # Waiting for quiet time may use up later generations' time, though never all of it.
+        overtime = share * min(processes_left, 2.5 if spare else 1.5)
+        sample_ns = min(max(share * 1e9 / max(len(self._quick), 1) / 12, SHORTEST_SAMPLE_NS), LONGEST_SAMPLE_NS)
+        due, quick_time, rounds, precise = still_open(self._quick), 0.0, 0, False
+        reviewed = flushed = sitting.elapsed()
+        while due:
+            began = sitting.elapsed()
+            self._round(due, sample_ns)
+            quick_time += sitting.elapsed() - began
+            rounds += 1
+            while len(slow) > slow_total * max(0.0, 1 - quick_time / max(share, 1e-9)):
+                self._sample_slow(slow.pop())
+            if sitting.elapsed() - flushed >= FLUSH_SECONDS:
+                self._flush()
+                flushed = sitting.elapsed()
+            sitting.show("Measuring")
+            over = quick_time * (1 + 0.5 / rounds) >= share and rounds >= MIN_QUIET_SAMPLES
+            if over or sitting.elapsed() - reviewed >= REVIEW_SECONDS:
+                level, reviewed = sitting.gauge.level(), sitting.elapsed()
+                precise = not over and self._all_precise(level)
+                waiting = over and quick_time < overtime and sitting.gauge.probe.kind != "none"
+                due = self._short_of_quiet(level) if waiting else [] if over or precise else still_open(self._quick)
+        while slow:
+            self._sample_slow(slow.pop())
+            self._flush()
+            sitting.show("Measuring")
+        for entry in still_open(self._entries):
+            if entry.latencies is not None and (tally := self._seats[entry].tally(entry)) and entry.case.threads == 1:
+                with self._seats[entry].blaming(entry):
+                    tally.time_single_calls()
+        return precise
+
+    def _slow_seconds_left(self) -> float:
+        return sum(entry.quota * budget.sample_ns(entry) for entry in still_open(self._slow)) / 1e9
+
+    def _slow_samples(self, processes_left: int) -> list[Entry]:
+        """This generation's part of each quota, in random order."""
+        shuffler = self._sitting.shuffler
+        due = [e for e in still_open(self._slow) for _ in range(int(e.quota / processes_left + shuffler.random()))]
+        shuffler.shuffle(due)
+        return due
+
+    def _round(self, due: list[Entry], sample_ns: float) -> None:
+        self._sitting.shuffler.shuffle(due)
+        reading = self._sitting.gauge.read()
+        for entry in due:
+            reading = self._take(entry, reading, sample_ns)
+
+    def _take(self, entry: Entry, before: Reading, sample_ns: float) -> Reading:
+        seat = self._seats[entry]
+        if tally := seat.tally(entry):
+            with seat.blaming(entry):
+                return tally.sample(self._sitting.gauge, before, *tally.job.shape(sample_ns))
+        return self._sitting.gauge.read()
+
+    def _sample_slow(self, entry: Entry) -> None:
+        entry.quota -= 1
+        # A random cost may have been foretold far too low; such a case stops when the time is up.
+        if self._sitting.elapsed() > self._sitting.seconds and not budget.least_samples(entry):
+            return
+        self._take(entry, self._sitting.gauge.read(), LONGEST_SAMPLE_NS)
+        if entry.case.threads > 1 and (tally := self._seats[entry].tally(entry)):
+            with self._seats[entry].blaming(entry):
+                tally.time_single_calls()
+
+    def _flush(self) -> None:
+        self._sitting.emit(self._sitting.gauge.level())
+        for entry, seat in self._seats.items():
+            if tally := seat.tallies.get(entry):
+                tally.flush()
+
+    def _all_precise(self, level: Level) -> bool:
+        # A level that no earlier run has confirmed may be that of a busy core, so the first run uses all its time.
+        tallies = (self._seats[entry].tallies.get(entry) for entry in still_open(self._quick))
+        return self._sitting.gauge.memory is not None and all(tally and tally.is_precise(level) for tally in tallies)
+
+    def _short_of_quiet(self, level: Level) -> list[Entry]:
+        return [
+            entry
+            for entry in still_open(self._quick)
+            if (tally := self._seats[entry].tallies.get(entry)) and tally.quiet_count(level) < ENOUGH_QUIET
+        ]

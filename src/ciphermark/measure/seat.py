@@ -1,0 +1,94 @@
+"""One fresh runner process with its jobs loaded. If it dies, only the case that it was running is lost."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from ciphermark.measure import warmup
+from ciphermark.measure.calls import FAULTS
+from ciphermark.measure.entry import Entry, still_open
+from ciphermark.measure.job import Job
+from ciphermark.measure.sitting import Sitting
+from ciphermark.measure.tally import Tally
+from ciphermark.results.quiet import VOUCHED_NS
+from ciphermark.runners.client import Runner, RunnerDied
+
+
+class Seat:
+    """Its entries share a library and are all pinned, or all not."""
+
+    def __init__(self, sitting: Sitting, entries: Sequence[Entry], process: int, warm_seconds: float) -> None:
+        self._sitting, self._entries, self._process, self._warm_seconds = sitting, entries, process, warm_seconds
+        self._contestant = entries[0].contestant
+        self.runner: Runner | None = None
+        self.tallies: dict[Entry, Tally] = {}
+
+    def load(self) -> None:
+        """Untimed and unpinned, so that a runtime sizes itself, and compiles, as it would for a user."""
+        sitting, contestant = self._sitting, self._contestant
+        while self.runner is None and (entries := still_open(self._entries)):
+            warming = entries[0].case.work.scope != "cold" and contestant.launch.warmup_calls
+            try:
+                self.runner = runner = contestant.start()
+            except RunnerDied as fault:
+                for entry in entries:
+                    entry.fail(fault)
+                return
+            for entry in _distinct(entries) if warming else ():
+                if self.runner:
+                    with self.blaming(entry):
+                        warmup.warm_up(sitting.rig, runner, contestant, entry.workload, self._warm_seconds)
+            for number, entry in enumerate(entries):
+                if self.runner and entry.open:
+                    with self.blaming(entry):
+                        job = Job(sitting.rig, runner, f"j{number}", entry, self._process)
+                        self.tallies[entry] = Tally(job, sitting.checker, sitting.name, self._process)
+                        if warming and entry.cost_ns < 4 * VOUCHED_NS:
+                            job.warm_up(warming, self._warm_seconds / (4 if entry.case.work.size else 1))
+
+    def settle_in(self) -> None:
+        """Pins the process, and finds the length of each job's laps."""
+        while True:
+            self.load()
+            if self.runner and self._sitting.cpu is not None and self._entries[0].pinned:
+                self.runner.channel.pin(self._sitting.cpu)
+            for entry, tally in list(self.tallies.items()):
+                if self.runner and entry.open and entry.cost_ns < VOUCHED_NS and entry.case.work.scope != "cold":
+                    with self.blaming(entry):
+                        tally.job.calibrate()
+            if self.runner or not still_open(self._entries):
+                return
+
+    def tally(self, entry: Entry) -> Tally | None:
+        """None if the case has failed. Starts the process again if another case killed it."""
+        if entry.open and self.runner is None:
+            self._sitting.rig.each(Seat.load, [self])
+            self.settle_in()
+        return self.tallies.get(entry) if entry.open else None
+
+    @contextlib.contextmanager
+    def blaming(self, entry: Entry) -> Iterator[None]:
+        try:
+            yield
+        except FAULTS as fault:
+            entry.fail(fault)
+            if isinstance(fault, RunnerDied):
+                self._contestant.blame(fault)
+                self.close()
+
+    def check_last_outputs(self) -> None:
+        for entry, tally in list(self.tallies.items()):
+            if self.runner and entry.open:
+                with self.blaming(entry):
+                    tally.check_last_output()
+
+    def close(self) -> None:
+        if self.runner:
+            self.runner.channel.close()
+        tallies, self.runner, self.tallies = self.tallies, None, {}
+        for tally in tallies.values():
+            self._sitting.sampled_ns += tally.sampled_ns
+            tally.flush()
+
+
+def _distinct(entries: Sequence[Entry]) -> list[Entry]:
+    return list({(e.case.work.algorithm, e.case.work.operation, e.case.work.scope): e for e in entries}.values())

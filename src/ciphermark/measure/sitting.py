@@ -1,0 +1,38 @@
+"""What the two ways of sampling, rounds and visits, have in common."""
+
+import random
+from dataclasses import dataclass
+
+from ciphermark.measure.checks import Checker
+from ciphermark.measure.level import Gauge
+from ciphermark.measure.request import Emit, Progress
+from ciphermark.measure.rig import Rig
+
+_REDRAW_NS = 250_000_000
+
+
+@dataclass
+class Sitting:
+    """One unbroken stretch of measuring on one machine."""
+
+    name: str
+    host: str
+    rig: Rig
+    emit: Emit
+    checker: Checker
+    gauge: Gauge
+    cpu: int | None
+    shuffler: random.Random
+    seconds: float = 0.0  # For sampling.
+    began_ns: int = 0
+    sampled_ns: int = 0
+    _drawn_ns: int = 0
+
+    def elapsed(self) -> float:
+        return (self.rig.now_ns() - self.began_ns) / 1e9
+
+    def show(self, text: str, done: float | None = None) -> None:
+        """Called only between samples, so that drawing a progress bar disturbs none."""
+        if self.rig.now_ns() - self._drawn_ns >= _REDRAW_NS:
+            self.emit(Progress(self.host, text, min(self.elapsed() / self.seconds, 1.0) if done is None else done))
+            self._drawn_ns = self.rig.now_ns()

@@ -1,0 +1,116 @@
+"""Takes a job's samples between probes, and turns them into records."""
+
+from ciphermark import stats
+from ciphermark.measure.checks import Checker
+from ciphermark.measure.job import Job, Timing
+from ciphermark.measure.level import Gauge
+from ciphermark.measure.probe import Reading
+from ciphermark.results.quiet import quiet_positions
+from ciphermark.results.records import Level, Samples
+
+PRECISE_SAMPLES = 25
+PRECISE_ERROR = 0.0015
+SIGNATURES_PER_PROCESS = 8
+MIN_LATENCY_NS = 2_000  # Below this, reading the clock is a visible part of a call.
+MAX_LATENCIES = 20_000
+
+
+class Tally:
+    """One case in one process."""
+
+    def __init__(self, job: Job, checker: Checker, sitting: str, process: int) -> None:
+        self.job, self.entry = job, job.entry
+        self._checker, self._sitting, self._process = checker, sitting, process
+        self._calls: list[int] = []
+        self._ns: list[int] = []
+        self._shares: list[float] = []
+        self._ghz: list[float] = []
+        self._unwritten: list[Timing] = []
+        self._written = 0
+        self._checked = 0
+        self._put_by = 0
+
+    @property
+    def sampled_ns(self) -> int:
+        return sum(self._ns)
+
+    def sample(self, gauge: Gauge, before: Reading, n: int, laps: int, *, warming_lap: bool = True) -> Reading:
+        """Returns the reading after the sample, which is the one before the next."""
+        entry = self.entry
+        timing = self.job.run(n, laps)
+        after = gauge.read()
+        times = timing.laps.ns[1:] if laps > 1 and warming_lap else timing.laps.ns
+        if entry.case.threads > 1:
+            taken = [(timing.calls, timing.laps.wall_ns)]
+        elif entry.workload.random_cost:
+            taken = [(1, ns) for ns in times]
+        else:
+            taken = [(n * len(times), sum(times))]
+            # Follow a case that speeds up, or its samples would shrink to nothing.
+            entry.cost_ns = min(entry.cost_ns * 1.02, max(min(times), 1) / n)
+        share = 0.0 if timing.preempted else min(before[0], after[0])
+        # An interruption can only make the clock look slower.
+        ghz = (before[1] + after[1]) / 2 if abs(before[1] - after[1]) < 0.01 * after[1] else max(before[1], after[1])
+        for calls, ns in taken:
+            self._calls.append(calls)
+            self._ns.append(max(ns, 1))
+            self._shares.append(share)
+            self._ghz.append(ghz)
+        self._unwritten.append(timing)
+        entry.samples += 1
+        if entry.expected:
+            self._checked += entry.case.threads
+        elif entry.case.work.operation == "sign" and self._put_by < SIGNATURES_PER_PROCESS:
+            self.check_last_output()
+        return after
+
+    def time_single_calls(self) -> None:
+        entry = self.entry
+        if entry.latencies is not None and entry.cost_ns >= MIN_LATENCY_NS and len(entry.latencies) < MAX_LATENCIES:
+            laps = max(1, min(2000, round(30e6 / entry.cost_ns)))
+            entry.latencies += self.job.run(1, laps).laps.ns
+
+    def check_last_output(self) -> None:
+        if self._ns and self._put_by < len(self._ns) and self.job.wants_whole_output:
+            self.job.check_whole_output(self._checker)
+            if not self.entry.expected:
+                self._checked += 1
+                self._put_by += 1
+
+    def quiet_count(self, level: Level) -> int:
+        return len(quiet_positions(self._shares, level))
+
+    def is_precise(self, level: Level) -> bool:
+        """Looks only at the scatter within this process, which says nothing of where its figure lies."""
+        quiet = [self._ns[at] / self._calls[at] * (self._ghz[at] or 1) for at in quiet_positions(self._shares, level)]
+        if len(quiet) < PRECISE_SAMPLES or self.entry.workload.random_cost:
+            return False
+        return stats.median_error(quiet) < PRECISE_ERROR * stats.median(quiet)
+
+    def flush(self) -> None:
+        entry, timings, new = self.entry, self._unwritten, slice(self._written, len(self._ghz))
+        if not timings or not entry.open:
+            return
+        probed = entry.case.threads == 1 and any(self._shares[new] + self._ghz[new])
+        record = Samples(
+            entry.host,
+            entry.case.id,
+            self._sitting,
+            self._process,
+            tuple(self._calls[new]),
+            tuple(self._ns[new]),
+            tuple(round(share, 3) for share in self._shares[new]) if probed else (),
+            tuple(round(ghz, 4) for ghz in self._ghz[new]) if probed else (),
+            _total([timing.cpu_ns for timing in timings]),
+            _total([timing.elapsed_ns for timing in timings]),
+            _total([timing.laps.user_ns for timing in timings]),
+            _total([timing.laps.system_ns for timing in timings]),
+            self._checked,
+        )
+        self._unwritten, self._written, self._checked = [], new.stop, 0
+        entry.emit(record)
+
+
+def _total(values: list[int | None]) -> int | None:
+    known = [value for value in values if value is not None]
+    return sum(known) if len(known) == len(values) else None

@@ -1,0 +1,59 @@
+"""Reads the values that flags and study files share, as people type them."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from ciphermark import catalog
+from ciphermark.errors import InputError, suggest
+from ciphermark.study.model import ACCELS, MAX_THREADS, SCOPES, Accel, Message, Scope
+from ciphermark.units import MAX_SIZE, format_size
+
+Word = TypeVar("Word", bound=str)
+
+
+def split(texts: Iterable[str]) -> list[str]:
+    return [word for text in texts for word in map(str.strip, text.split(",")) if word]
+
+
+def parse_operations(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(catalog.find_operation, split(texts))))
+
+
+def parse_scopes(texts: Iterable[str]) -> tuple[Scope, ...]:
+    return _choose(texts, SCOPES, "scope")
+
+
+def parse_accels(texts: Iterable[str]) -> tuple[Accel, ...]:
+    return _choose(texts, ACCELS, "acceleration setting")
+
+
+def parse_threads(texts: Iterable[str]) -> tuple[int, ...]:
+    for word in (words := split(texts)):
+        if not (word.isascii() and word.isdigit() and len(word) < 9 and 1 <= int(word) <= MAX_THREADS):
+            raise InputError(f"{word!r} is not a number of threads from 1 to {MAX_THREADS}", "Try 1,2,4.")
+    return tuple(dict.fromkeys(map(int, words)))
+
+
+def file_message(path: Path) -> Message:
+    try:
+        if not path.is_file():
+            what = "is not a regular file" if path.exists() else "does not exist"
+            raise InputError(f"The input {path} {what}", "Name a file on disk.")
+        if path.stat().st_size > MAX_SIZE:
+            raise InputError(f"{path} is larger than the limit of {format_size(MAX_SIZE)}", "Give a part of it.")
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+            # A name that is not valid UTF-8 could not be printed.
+            return Message("file", path.name.encode(errors="replace").decode(), file.tell(), digest)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}", "Name a file that you may read.") from None
+
+
+def _choose(texts: Iterable[str], choices: tuple[Word, ...], noun: str) -> tuple[Word, ...]:
+    known = {str(choice): choice for choice in choices}
+    for word in (words := split(texts)):
+        if word.lower() not in known:
+            raise InputError(f"There is no {noun} {word!r}", suggest(word, choices))
+    return tuple(dict.fromkeys(known[word.lower()] for word in words))
