@@ -44,7 +44,7 @@ class Store:
     def build(self, recipe: "Recipe", announce: Callable[[str], None]) -> Path:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            with locked(self.folder / "lock"):
+            with locked(self.folder / "lock", lambda: announce(f"Waiting for another build of {recipe.title}")):
                 if finished_meanwhile := self.find(recipe.fingerprint):
                     return finished_meanwhile
                 announce(f"Building {recipe.title}")
