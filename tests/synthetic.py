@@ -59,7 +59,7 @@ class Truth:
 
 
 def case(algorithm, ns=1000.0, *, library="openssl", operation=None, threads=1, accel="on", **more):
-    """`more` holds fields of Work, such as `size` and `scope`, and of Truth. The operation defaults to the usual one."""
+    """`more` holds fields of Work, such as `size` and `scope`, and of Truth. The operation has a default."""
     work = {name: more.pop(name) for name in Work.__dataclass_fields__ if name in more}
     operation = operation or catalog.algorithms()[algorithm].everyday[0]
     return Truth(Case(library, Work(algorithm, operation, **work), threads, accel), ns, **more)

@@ -27,10 +27,12 @@ class Site:
     run_of: dict[Case, str] = field(default_factory=dict)
 
     def admits(self, host: HostResult, workloads: Mapping[str, int | None]) -> bool:
-        builds = {library.label: _build(library) for library in self.libraries.values()}
+        versions = {each.label: (each.name, each.version) for each in self.libraries.values()}
+        libraries = host.libraries.items()
         return (
             (self.machine and self.machine.kind) == (host.machine and host.machine.kind)
-            and all(builds.get(new.label, _build(new)) == _build(new) for new in host.libraries.values())
+            and all(self.libraries.get(key, new) == new for key, new in libraries)
+            and all(versions.get(new.label) in (None, (new.name, new.version)) for _, new in libraries)
             and all(self.workloads.get(name, version) == version for name, version in workloads.items())
             and not any(case in self.run_of for case in host.cases.values())
         )
@@ -38,6 +40,7 @@ class Site:
 
 @dataclass(frozen=True)
 class Merged:
+    runs: list[str]  # A name for each result.
     rows: list[Row]  # Each one's `host` is a key of `sites`.
     sites: dict[str, Site]
     notices: list[Notice]
@@ -72,7 +75,7 @@ def merge(results: Sequence[Result], by: MergeBy = "host") -> Merged:
         notices += [replace(each, host=name_of.get(each.host, "")) for each in advice.notices(result, own)]
         rows += [set_apart(row, name_of[row.host], run) for row in own]
     named = dict(zip(names, sites, strict=True))
-    return Merged(rows, named, list(dict.fromkeys(notices + _merge_notices(named))))
+    return Merged(runs, rows, named, list(dict.fromkeys(notices + _merge_notices(named))))
 
 
 def set_apart(row: Row, host: str, run: str) -> Row:
@@ -94,10 +97,6 @@ def unique(names: Sequence[str]) -> list[str]:
             candidate = f"{name} #{number}"
         found[candidate] = None
     return list(found)
-
-
-def _build(library: Library) -> tuple[str, str, str]:
-    return library.name, library.version, library.runtime
 
 
 def _names(sites: Sequence[Site], by: MergeBy) -> list[str]:

@@ -5,6 +5,7 @@ import hashlib
 import os
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,11 @@ import click
 
 from ciphermark import catalog
 from ciphermark.errors import InputError, suggest
+from ciphermark.report import data, latex, markdown, terminal
+from ciphermark.report.document import Report
+from ciphermark.report.page import Page
 from ciphermark.report.view import Filters
-from ciphermark.results.reader import Result
+from ciphermark.results.reader import Result, read_result
 from ciphermark.study.model import SCOPES
 from ciphermark.units import parse_sizes
 
@@ -122,16 +126,55 @@ def choose_format(named: str | None, output: Path | None) -> str:
     return named or SUFFIXES.get(suffix, "table")
 
 
+def read_results(paths: Sequence[Path]) -> list[Result]:
+    """A run goes by its file's name, with the folder too where two files share a name."""
+    results = [read_result(path) for path in paths]
+    names = Counter(path.name for path in set(paths))
+    for path, result in zip(paths, results, strict=True):
+        if names[path.name] > 1:
+            result.name = str(Path(*path.parts[-2:]))
+    return results
+
+
+def emit(
+    report: Report, results: Sequence[Result], chosen_format: str, output: Path | None, sheet: data.Sheet | None = None
+) -> None:
+    """`sheet` is what CSV and JSON hold in place of the report's cases."""
+    match chosen_format:
+        case "table":
+            text = terminal.render(report, *screen(output))
+        case "csv":
+            text = data.to_csv(sheet or data.report_sheet(report))
+        case "json":
+            text = data.to_json(report, sheet or data.report_sheet(report))
+        case "markdown":
+            text = markdown.render(report)
+        case "latex":
+            text = latex.render(report)
+        case _:
+            from ciphermark.report import html  # Its charts and templates are slow to load.
+
+            text = html.render(report)
+    write_output(text, output, results)
+    if chosen_format in ("table", "csv", "json"):
+        warn(report)
+
+
+def warn(page: Page) -> None:
+    for text in page.warnings:
+        click.echo("\n".join(terminal.paragraph(f"Warning: {text}")), err=True)
+
+
 def write_output(content: str | bytes, output: Path | None, results: Sequence[Result]) -> None:
     """To standard output if no file is named. Text is UTF-8 in every locale."""
-    data = content.encode() if isinstance(content, str) else content
+    encoded = content.encode() if isinstance(content, str) else content
     if output is None or str(output) == "-":
-        click.echo(data, nl=False)
+        click.echo(encoded, nl=False)
         return
     try:
         if output.is_file():
             _refuse_to_replace(output, results)
-        output.write_bytes(data)
+        output.write_bytes(encoded)
     except OSError as error:
         raise InputError(f"Cannot write {output}: {error.strerror}", "Choose another place with -o.") from None
 

@@ -1,14 +1,18 @@
 """A report: all that any format shows, worked out once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ciphermark.analysis.merge import Site, merge
+from ciphermark.analysis.hosts import shared_jobs
+from ciphermark.analysis.merge import Merged, Site, merge
 from ciphermark.analysis.ranking import Group, rank
 from ciphermark.analysis.rows import Row
 from ciphermark.analysis.scaling import scaling
 from ciphermark.analysis.sizes import Crossover, Curve, crossovers, curves
-from ciphermark.report import naming
+from ciphermark.report import context, detail_tables, extra_tables, naming
+from ciphermark.report.host_tables import host_tables
+from ciphermark.report.page import Page
+from ciphermark.report.pivot import pivot
 from ciphermark.report.ranking_tables import fastest_libraries, ranking_legend, ranking_tables
 from ciphermark.report.table import Table
 from ciphermark.report.view import View
@@ -18,21 +22,10 @@ from ciphermark.study.case import Case
 
 
 @dataclass(frozen=True)
-class Page:
-    """What the formats for people show, in this order."""
-
-    title: str
-    intro: Sequence[str]  # A line or two on the machine.
-    tables: Sequence[Table]
-    notes: Sequence[str]  # The legend of the marks used, and what was left out.
-    notices: Sequence[Notice]
-    brief: bool  # Meant to be taken in at a glance.
-
-
-@dataclass(frozen=True)
 class Report(Page):
     view: View
     headers: Sequence[Header]  # One for each result file.
+    runs: Sequence[str]  # Their names.
     sites: Mapping[str, Site]  # Each `Row.host` with its machine, libraries and runs.
     rows: Sequence[Row]  # Merged and filtered, whatever their status.
     groups: Sequence[Group]  # All measured rows, ranked. The tables of a survey show fewer.
@@ -43,25 +36,73 @@ class Report(Page):
 
 def make_report(results: Sequence[Result], view: View) -> Report:
     merged = merge(results, view.by)
-    rows = view.filters.apply(merged.rows, merged.sites)
-    groups = rank(rows)
-    if view.best:
-        rows = fastest_libraries(groups)
-        groups = rank(rows)
+    chosen = view.filters.apply(merged.rows, merged.sites)
+    studies = [result.header.study for result in results]
+    survey = all(study.survey for study in studies) and view.best is None and not view.pivoted
+    bare = _analyse(results, view, merged, chosen)
+    shown = _analyse(results, view, merged, fastest_libraries(bare.groups)) if view.best or survey else bare
+    name_hosts = len(merged.sites) > 1
+    reasons = ["failed", "skipped", *(["unsupported"] if view.details or not bare.groups else [])]
+    tables = [
+        # A study's own tables, and the verdicts on its claims, go here: they need `merged.rows`, unfiltered.
+        *(
+            pivot(shown.rows, view.rows, view.columns, view.value or "time")
+            if view.pivoted
+            else _figures(shown, merged)
+        ),
+        *context.machine_tables(shown.sites),
+        *context.library_tables(shown.rows, view.details),
+        *context.unmeasured_tables(chosen, reasons, name_hosts),
+    ]
+    measured = [row for row in shown.rows if row.figure]
+    notes = [
+        *([] if view.pivoted else ranking_legend(shown.groups)),
+        *naming.standing_legend(measured),
+        *naming.mark_legend(measured),
+        *([] if "unsupported" in reasons else context.unsupported_lines(chosen)),
+    ]
+    if len(measured) < sum(len(group.places) for group in bare.groups):
+        notes.append("Only each algorithm's fastest library is shown; `report --all` shows them all.")
+    return replace(shown if view.best else bare, tables=tables, notes=notes, brief=survey)
+
+
+def _analyse(results: Sequence[Result], view: View, merged: Merged, rows: Sequence[Row]) -> Report:
+    """A report of these rows, as yet without tables."""
+    wanted = view.filters.site_names(merged.sites)
+    sites = {name: site for name, site in merged.sites.items() if not wanted or name in wanted}
+    notices = [each for each in merged.notices if each.host in sites or not each.host]
+    if merged.rows and not rows and view.filters != View().filters:
+        notices.append(Notice("", "nothing-chosen", "No case passes all the filters. Try fewer of them."))
     all_curves = curves(rows)
     return Report(
         title=naming.listed([result.header.study.title for result in results]),
-        intro=[],
-        tables=ranking_tables(groups, len(merged.sites) > 1),
-        notes=[*ranking_legend(groups), *naming.standing_legend(rows), *naming.mark_legend(rows)],
-        notices=merged.notices,
+        intro=context.machine_lines(sites),
+        tables=[],
+        notes=[],
+        notices=notices if len(merged.sites) > 1 else [replace(each, host="") for each in notices],
         brief=False,
         view=view,
         headers=[result.header for result in results],
-        sites=merged.sites,
+        runs=merged.runs,
+        sites=sites,
         rows=rows,
-        groups=groups,
+        groups=rank(rows),
         curves=all_curves,
         crossovers=crossovers(all_curves),
         scaling=scaling(merged.rows),
     )
+
+
+def _figures(report: Report, merged: Merged) -> list[Table]:
+    name_hosts, details = len(merged.sites) > 1, report.view.details
+    resources = details or any(header.study.memory for header in report.headers)
+    return [
+        *ranking_tables(report.groups, name_hosts),
+        *extra_tables.random_cost_tables(report.rows, name_hosts),
+        *extra_tables.size_tables(report.curves, report.crossovers, name_hosts, details),
+        *extra_tables.thread_tables(report.rows, report.scaling, name_hosts),
+        *extra_tables.command_tables(report.rows, merged.rows, name_hosts),
+        *(detail_tables.resource_tables(report.groups, name_hosts) if resources else []),
+        *(detail_tables.check_tables(report.groups, name_hosts) if details else []),
+        *host_tables(shared_jobs(report.groups, report.sites)),
+    ]

@@ -52,6 +52,12 @@ def contender_name(row: Row) -> str:
     return f"{algorithm_cell(row).text} in {library_name(row)}"
 
 
+def case_name(row: Row) -> str:
+    """All but the library."""
+    accel = ["accel off"] if row.case.accel == "off" else []
+    return ", ".join([f"{row.algorithm.id} {row.work.operation}", *work_traits(row.work, row.case.threads), *accel])
+
+
 def mark_letters(row: Row) -> str:
     return "".join(_LETTERS[mark] for mark in row.marks)
 
@@ -64,7 +70,7 @@ def standing_legend(rows: Sequence[Row]) -> list[str]:
 
 def mark_legend(rows: Sequence[Row]) -> list[str]:
     used = {mark for row in rows for mark in row.marks}
-    return [f"{_LETTERS[mark]}: {meaning}." for mark, meaning in MARKS.items() if mark in used]
+    return [f"{_LETTERS[mark]} = {meaning}." for mark, meaning in MARKS.items() if mark in used]
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:

@@ -67,7 +67,17 @@ def power(watts: float, precision: float | None = USUAL) -> str:
 
 
 def ratio(value: float, precision: float | None = USUAL) -> str:
+    if 0.5 <= value < 1:  # As many decimals as its neighbours just above 1.
+        return f"{value:.{digits(precision) - 1}f}×"
     return f"{count(value, precision)}×"
+
+
+def ratio_range(low: float, high: float, precision: float | None) -> str:
+    """Both ends, with more digits where rounding would put one on 1 and so hide the verdict."""
+    places = max(0, digits(precision) - 1 - math.floor(math.log10(min(high, 10 * low))))
+    while places < 7 and (round(low, places) == 1 < low or high < round(high, places) == 1):
+        places += 1
+    return f"{low:,.{places}f}-{high:,.{places}f}"
 
 
 def percent(fraction: float) -> str:

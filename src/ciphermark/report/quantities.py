@@ -58,6 +58,9 @@ QUANTITIES = {
     "system": Quantity("System time", "System", lambda row: row.system_ns, numbers.time),
     "cpu": Quantity("CPU use", "CPU", lambda row: row.cpu_use, lambda use, _: f"{use:.0%}"),
     "memory": Quantity("Peak memory", "Peak", lambda row: row.usage.peak_bytes, numbers.memory, timed=False),
+    "idle-memory": Quantity(
+        "Peak memory with no work", "Idle", lambda row: row.usage.idle_bytes, numbers.memory, False
+    ),
     "memory-share": Quantity("Share of the machine's memory", "Share", lambda row: row.memory_share, _percent),
     "energy": Quantity("Energy per operation", "Energy", lambda row: row.usage.joules_per_op, numbers.energy),
     "watts": Quantity("Mean power", "Power", lambda row: row.usage.watts, numbers.power),
@@ -76,8 +79,10 @@ def interval_cell(row: Row) -> Cell:
     return Cell(numbers.interval(figure.ns, figure.low, figure.high), figure.precision) if figure else Cell()
 
 
-def ratio_cells(ratio: Ratio) -> tuple[Cell, Cell]:
+def ratio_cells(ratio: Ratio | None) -> tuple[Cell, Cell]:
     """The ratio and its interval."""
+    if ratio is None:
+        return Cell(), Cell()
     precision = numbers.precision_of(ratio.value, ratio.low, ratio.high)
     return (
         Cell(ratio_text(ratio), ratio.value),

@@ -1,5 +1,6 @@
 """The main tables: like work, fastest first."""
 
+import itertools
 from collections.abc import Sequence
 
 from ciphermark.analysis.ranking import Group, Placed
@@ -17,7 +18,7 @@ from ciphermark.report.quantities import (
     is_bulk,
     ratio_cells,
 )
-from ciphermark.report.table import Cell, Column, Line, Table, make_table, text
+from ciphermark.report.table import Cell, Column, Line, Table, text, without_empty_columns
 
 
 def group_title(group: Group, name_host: bool) -> str:
@@ -26,7 +27,13 @@ def group_title(group: Group, name_host: bool) -> str:
 
 def ranking_tables(groups: Sequence[Group], name_hosts: bool) -> list[Table]:
     """A command's bare start-up is no contest: it is shown beside the commands."""
-    return [_table(group, name_hosts) for group in groups if (group.kind, group.work.scope) != (Kind.NULL, "process")]
+    contests = [group for group in groups if (group.kind, group.work.scope) != (Kind.NULL, "process")]
+    runs = itertools.groupby(contests, key=lambda group: (group.host, group.kind, _is_bulk(group), group.work.scope))
+    return [table for _, run in runs for table in without_empty_columns([_table(each, name_hosts) for each in run])]
+
+
+def _is_bulk(group: Group) -> bool:
+    return any(is_bulk(place.row) for place in group.places)
 
 
 def fastest_libraries(groups: Sequence[Group]) -> list[Row]:
@@ -41,10 +48,10 @@ def fastest_libraries(groups: Sequence[Group]) -> list[Row]:
 def ranking_legend(groups: Sequence[Group]) -> list[str]:
     places = [place for group in groups for place in group.places]
     parts = {
-        "Time is per operation.": bool(places),
-        "= marks ranks that cannot be told apart.": any(place.tied for place in places),
+        "Time is per operation, and its ratio is to the best.": bool(places),
+        "Ranks with = cannot be told apart.": any(place.tied for place in places),
         "? has too few samples to rank.": any(place.rank is None for place in places),
-        "~ marks an estimate.": any(CYCLES.read(place.row) for place in places),
+        "~ is an estimate.": any(CYCLES.read(place.row) for place in places),
         "With threads, time is the wall time over all their operations.": any(group.threads > 1 for group in groups),
     }
     return [" ".join(part for part, used in parts.items() if used)] if places else []
@@ -52,7 +59,7 @@ def ranking_legend(groups: Sequence[Group]) -> list[str]:
 
 def _table(group: Group, name_host: bool) -> Table:
     rows = [place.row for place in group.places]
-    speed, cycles = (THROUGHPUT, CYCLES_PER_BYTE) if any(map(is_bulk, rows)) else (OPS, CYCLES)
+    speed, cycles = (THROUGHPUT, CYCLES_PER_BYTE) if _is_bulk(group) else (OPS, CYCLES)
     columns = (
         Column("#"),
         Column("Algorithm", "left"),
@@ -61,7 +68,7 @@ def _table(group: Group, name_host: bool) -> Table:
         INTERVAL,
         speed.column(),
         cycles.column(optional=True),
-        Column("vs best"),
+        Column("Ratio"),
         INTERVAL,
         Column("", "left", joined=True),
     )
@@ -87,7 +94,7 @@ def _table(group: Group, name_host: bool) -> Table:
     ]
     blockwise = [row.algorithm.id for row in rows if row.work.blockwise]
     notes = [f"Block by block: {naming.listed(blockwise)}."] if blockwise else []
-    return make_table("ranking", group_title(group, name_host), columns, lines, notes)
+    return Table(group_title(group, name_host), columns, tuple(lines), tuple(notes), "ranking")
 
 
 def _rank_cell(place: Placed) -> Cell:

@@ -1,7 +1,8 @@
 """The one table model. Its text is raw: a writer passes it through `printable`, then escapes it for its own format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Literal
 
 from ciphermark.analysis.rows import Row
@@ -41,10 +42,26 @@ def make_table(
     topic: str, title: str, columns: Sequence[Column], lines: Sequence[Line], notes: Sequence[str] = ()
 ) -> Table:
     """Leaves out the columns that are empty in every line."""
-    used = [at for at in range(len(columns)) if any(line.cells[at].text for line in lines)]
-    if len(used) < len(columns):
-        lines = [Line(tuple(line.cells[at] for at in used), line.row) for line in lines]
-    return Table(title, tuple(columns[at] for at in used), tuple(lines), tuple(notes), topic)
+    return without_empty_columns([Table(title, tuple(columns), tuple(lines), tuple(notes), topic)])[0]
+
+
+def without_empty_columns(tables: Sequence[Table]) -> list[Table]:
+    """For tables with the same columns, which they still have afterwards."""
+    lines = [line for table in tables for line in table.lines]
+    used = [any(cell.text for cell in column) for column in zip(*(line.cells for line in lines), strict=True)]
+    return [
+        replace(
+            table,
+            columns=tuple(compress(table.columns, used)),
+            lines=tuple(Line(tuple(compress(line.cells, used)), line.row) for line in table.lines),
+        )
+        for table in tables
+    ]
+
+
+def note_on_last(tables: Sequence[Table], notes: Sequence[str]) -> list[Table]:
+    """Notes that hold for a run of tables are given once, under the last."""
+    return [*tables[:-1], replace(tables[-1], notes=(*tables[-1].notes, *notes))] if tables else []
 
 
 def label(heading: str) -> Column:

@@ -25,7 +25,7 @@ class Filters:
 
     def apply(self, rows: Sequence[Row], sites: Mapping[str, Site]) -> list[Row]:
         labels = self._labels(rows)
-        hosts = self._sites(sites)
+        hosts = self.site_names(sites)
         return [
             row
             for row in rows
@@ -57,7 +57,7 @@ class Filters:
                 labels |= {name} | {row.case.library for row in rows if row.library and row.library.name == name}
         return labels
 
-    def _sites(self, sites: Mapping[str, Site]) -> set[str]:
+    def site_names(self, sites: Mapping[str, Site]) -> set[str]:
         known = {*sites, *(site.host for site in sites.values())}
         for word in self.hosts:
             if word not in known:

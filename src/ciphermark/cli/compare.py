@@ -1,0 +1,71 @@
+"""`ciphermark compare`."""
+
+from pathlib import Path
+
+import click
+
+from ciphermark.analysis.comparison import Pair, judge, pair_labels, pair_runs
+from ciphermark.cli import output as shared
+from ciphermark.errors import CiphermarkError, InputError
+from ciphermark.report.comparison import comparison_report, comparison_sheet, pass_sentence, regression_sentence
+from ciphermark.report.document import Report, make_report
+from ciphermark.report.table import printable
+from ciphermark.report.view import Filters, View
+from ciphermark.units import parse_percent
+
+
+@click.command("compare")
+@click.argument("paths", nargs=-1, required=True, metavar="BASE NEW | RESULT", type=click.Path(path_type=Path))
+@click.option("--base", "base_label", metavar="LABEL", help="In one result, hold the other labels against this one.")
+@click.option(
+    "--fail-slower",
+    metavar="PERCENT",
+    help="Exit 1 if a case is shown to be more than this much slower, or worked and now fails.",
+)
+@shared.format_option
+@shared.output_option
+@shared.filter_options
+def command(
+    paths: tuple[Path, ...],
+    base_label: str | None,
+    fail_slower: str | None,
+    named_format: str | None,
+    output: Path | None,
+    filters: Filters,
+) -> None:
+    """Say what got faster or slower, and gate on it.
+
+    Two labels in one run are measured in turn, so they are compared far more precisely than two runs.
+
+    \b
+    Examples:
+      ciphermark run aead --lib old=openssl,new=openssl@/opt/next -o r.jsonl
+      ciphermark compare r.jsonl --base old --fail-slower 5%
+      ciphermark compare before.jsonl after.jsonl --format markdown
+    """
+    if len(paths) != (2 if base_label is None else 1):
+        raise InputError(
+            "compare takes two result files, or one with --base",
+            "Write `compare BASE NEW`, or `compare RESULT --base LABEL`.",
+        )
+    allowed = None if fail_slower is None else parse_percent(fail_slower)
+    chosen_format = shared.choose_format(named_format, output)
+    results = shared.read_results(paths)
+    both = make_report(results, View(by="run"))
+    pairs, title = _pairs(both, base_label)
+    chosen = set(map(id, filters.apply(both.rows, both.sites)))
+    comparison = judge([pair for pair in pairs if id(pair.base) in chosen or id(pair.new) in chosen], both.sites)
+    report = comparison_report(both, comparison, title)
+    shared.emit(report, results, chosen_format, output, comparison_sheet(both, comparison))
+    if allowed is not None:
+        if regressions := comparison.regressions(allowed):
+            raise CiphermarkError(printable(regression_sentence(regressions, allowed)))
+        click.echo(pass_sentence(comparison, allowed), err=True)
+
+
+def _pairs(both: Report, base_label: str | None) -> tuple[list[Pair], str]:
+    if base_label is not None:
+        return pair_labels(both.rows, base_label), f"{both.title}: against {base_label}"
+    old, now = both.runs
+    base, new = ([row for row in both.rows if both.sites[row.host].runs == [run]] for run in (old, now))
+    return pair_runs(base, new, both.sites), f"{now} against {old}"

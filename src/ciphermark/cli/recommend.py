@@ -1,0 +1,140 @@
+"""`ciphermark recommend`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from ciphermark import catalog
+from ciphermark.analysis.recommendation import Needs, fit_algorithms, recommend, shortlist
+from ciphermark.cli import output as shared
+from ciphermark.cli.measuring import measure_study
+from ciphermark.errors import CiphermarkError, InputError, suggest
+from ciphermark.plan import PUBLIC_KEY_SIZES
+from ciphermark.report import terminal
+from ciphermark.report.document import Report, make_report
+from ciphermark.report.recommendation import answer
+from ciphermark.report.table import printable
+from ciphermark.report.view import Filters, View
+from ciphermark.results.reader import Result, read_result
+from ciphermark.runners.inventory import holdings
+from ciphermark.runners.manifest import LANGUAGES, manifests
+from ciphermark.runners.spec import LANGUAGE_ALIASES, LibrarySpec
+from ciphermark.study.model import Measure, Study
+from ciphermark.units import parse_duration, parse_size
+
+PACKET_BYTES = 1400
+HEADING_WIDTH = 11
+
+
+@click.command("recommend")
+@click.argument("kind")
+@click.option("--size", metavar="SIZE", help="Of a message. Measured at 1400 bytes by default, or 32 for public keys.")
+@click.option("--op", multiple=True, metavar="LIST", help="Judge by these operations, not by the everyday ones.")
+@click.option("--language", multiple=True, metavar="LIST", help="Only libraries for these languages.")
+@click.option("--min-bits", type=click.IntRange(0), default=0, metavar="N", help="The least classical strength.")
+@click.option("--post-quantum", is_flag=True, help="Only what withstands a quantum computer.")
+@click.option("--nist-approved", is_flag=True, help="Only what NIST approves.")
+@click.option("--from", "source", type=click.Path(path_type=Path), metavar="RESULT", help="Read, and measure nothing.")
+@click.option("--host", multiple=True, metavar="LIST", help="With --from: only these hosts.")
+@click.option("--budget", default="10s", show_default=True, metavar="TIME", help="How long to measure.")
+def command(
+    kind: str,
+    size: str | None,
+    op: tuple[str, ...],
+    language: tuple[str, ...],
+    min_bits: int,
+    post_quantum: bool,
+    nist_approved: bool,
+    source: Path | None,
+    host: tuple[str, ...],
+    budget: str,
+) -> None:
+    """Name the fastest safe choice for a job.
+
+    KIND is aead, cipher, hash, mac, signature, key-agreement, kem or public-key-encryption. Choices are ranked by the
+    time for one of each everyday operation, such as encrypt plus decrypt. Only what the catalog rates recommended or
+    acceptable is picked.
+
+    \b
+    Examples:
+      ciphermark recommend aead --size 1400
+      ciphermark recommend hash --size 1MiB --language python --nist-approved
+      ciphermark recommend signature --op verify --post-quantum --from r.jsonl
+    """
+    needs = Needs(
+        catalog.find_kind(kind),
+        None if size is None else parse_size(size),
+        tuple(dict.fromkeys(map(catalog.find_operation, shared.words(op)))),
+        tuple(map(_language, shared.words(language))),
+        min_bits,
+        post_quantum,
+        nist_approved,
+    )
+    public_key = fit_algorithms(needs)[0].key_type
+    if source is None and host:
+        raise InputError("--host picks among the hosts of a result", "Give --from RESULT too.")
+    if source is None and needs.size is None:
+        needs = replace(needs, size=PUBLIC_KEY_SIZES[0] if public_key else PACKET_BYTES)
+    result = read_result(source) if source else _measure(needs, parse_duration(budget))
+    report = make_report([result], View(Filters(hosts=shared.words(host))))
+    try:
+        _show(report, needs, name_hosts=len(result.hosts) > 1)
+    finally:
+        shared.warn(report)
+    if source is None and (failed := [row for row in report.rows if row.status == "failed"]):
+        raise CiphermarkError(printable(f"{failed[0].case} failed, and was not considered: {failed[0].reason}"))
+
+
+def _language(word: str) -> str:
+    known = {name.lower(): name for name in LANGUAGES}
+    spelled = (LANGUAGE_ALIASES | {"cpp": "c++", "csharp": "c#"}).get(word.lower(), word.lower())
+    if spelled not in known:
+        raise InputError(f"There is no library for the language {word!r}", suggest(word, known))
+    return known[spelled]
+
+
+def _measure(needs: Needs, budget: float) -> Result:
+    specs = _libraries(needs.languages)
+    measure = Measure(
+        tuple(algorithm.id for algorithm in shortlist(needs)),
+        tuple(spec.label for spec in specs),
+        needs.operations,
+        () if needs.size is None else (needs.size,),
+    )
+    return measure_study(Study(f"The fastest safe {needs.kind}", (measure,), budget), specs)
+
+
+def _libraries(languages: tuple[str, ...]) -> list[LibrarySpec]:
+    """Those that are ready. A runtime that needs a long warm-up would use up the budget, so it must be asked for."""
+    wanted = [
+        entry.id
+        for entry in manifests().values()
+        if "steady" in entry.scopes and (entry.language in languages if languages else not entry.warmup_calls)
+    ]
+    usable = [
+        held.spec
+        for held in holdings()
+        if held.spec.name in wanted
+        and (held.state == "ready" or (held.state, manifests()[held.spec.name].setup) == ("not built", "first-use"))
+    ]
+    if not usable:
+        raise CiphermarkError(
+            f"No library for {' or '.join(languages) or 'this job'} is ready",
+            f"Run `ciphermark setup {' '.join(wanted)}`." if wanted else "See `ciphermark list libraries`.",
+        )
+    return usable
+
+
+def _show(report: Report, needs: Needs, name_hosts: bool) -> None:
+    """One answer for each host that has figures of this kind."""
+    rows = [row for row in report.rows if row.algorithm.kind is needs.kind]
+    hosts = list(dict.fromkeys(row.host for row in rows if row.figure)) or list(report.sites)[:1] or [""]
+    width, _ = shared.screen(None)
+    for number, host in enumerate(hosts):
+        own = [row for row in rows if row.host == host]
+        lines = [""] if number else []
+        for heading, text in answer(recommend(own, needs), host if name_hosts else ""):
+            first, *rest = terminal.paragraph(text, width, " " * HEADING_WIDTH)
+            lines += [heading + first[len(heading) :], *rest]
+        shared.write_output("\n".join(lines) + "\n", None, ())

@@ -1,0 +1,63 @@
+"""`ciphermark report`."""
+
+from pathlib import Path
+
+import click
+
+from ciphermark.analysis.merge import MergeBy
+from ciphermark.cli import output as shared
+from ciphermark.report.document import make_report
+from ciphermark.report.pivot import DIMENSIONS
+from ciphermark.report.quantities import QUANTITIES
+from ciphermark.report.view import Filters, View
+from ciphermark.results.reader import Result
+
+
+@click.command("report")
+@click.argument("paths", nargs=-1, required=True, metavar="RESULT...", type=click.Path(path_type=Path))
+@shared.format_option
+@shared.output_option
+@click.option("--details", is_flag=True, help="Add resources, the mean as found, checks and what is unsupported.")
+@click.option("--best/--all", default=None, help="Only each algorithm's fastest library, as in a survey, or all.")
+@click.option("--rows", multiple=True, metavar="LIST", help=f"Pivot on these: {', '.join(DIMENSIONS)}.")
+@click.option("--columns", multiple=True, metavar="LIST", help="Give each value of these a column.")
+@click.option(
+    "--value",
+    type=click.Choice(list(QUANTITIES), case_sensitive=False),
+    metavar="NAME",
+    help=f"What a pivot's cells hold: {', '.join(QUANTITIES)}.",
+)
+@shared.by_option
+@shared.filter_options
+def command(
+    paths: tuple[Path, ...],
+    named_format: str | None,
+    output: Path | None,
+    details: bool,
+    best: bool | None,
+    rows: tuple[str, ...],
+    columns: tuple[str, ...],
+    value: str | None,
+    by: MergeBy,
+    filters: Filters,
+) -> None:
+    """Show result files as a table, CSV, JSON, Markdown, LaTeX or HTML.
+
+    \b
+    Examples:
+      ciphermark report r.jsonl
+      ciphermark report r.jsonl --format csv
+      ciphermark report r.jsonl --kind aead --standing recommended -o aead.html
+      ciphermark report r.jsonl --rows algorithm --columns size -o sizes.tex
+      ciphermark report pi.jsonl laptop.jsonl
+    """
+    chosen_format = shared.choose_format(named_format, output)
+    results = shared.read_results(paths)
+    # An option that changes what is shown, such as --claims, is one more field of View.
+    view = View(filters, by, best, details, shared.words(rows), shared.words(columns), value)
+    shared.emit(make_report(results, view), results, chosen_format, output)
+
+
+def show(result: Result) -> None:
+    """Prints what `ciphermark report` would, warnings included."""
+    shared.emit(make_report([result], View()), [result], "table", None)

@@ -1,0 +1,65 @@
+"""Flat records as CSV and as JSON, the same in every locale."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ciphermark import codec
+from ciphermark.report.document import Report
+from ciphermark.report.records import COLUMNS, Record, flat_rows, table_records
+from ciphermark.report.table import printable
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: Sequence[str]
+    records: Sequence[Record]
+    summary: Mapping[str, Any] = field(default_factory=dict)  # More keys for JSON.
+
+
+def report_sheet(report: Report) -> Sheet:
+    if report.view.pivoted:
+        return Sheet(*table_records([table for table in report.tables if table.topic == "pivot"]))
+    return Sheet(COLUMNS, flat_rows(report))
+
+
+def to_csv(sheet: Sheet) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_field, sheet.columns))
+    writer.writerows([_field(record[name]) for name in sheet.columns] for record in sheet.records)
+    return text.getvalue()
+
+
+def _field(value: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(value, str):
+        text = printable(value)
+        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def to_json(report: Report, sheet: Sheet) -> str:
+    document = {
+        "title": report.title,
+        **sheet.summary,
+        "runs": [
+            {"created": each.created, "ciphermark": each.ciphermark, "command": each.command, "seed": each.seed}
+            for each in report.headers
+        ],
+        "hosts": [
+            {
+                "host": site.host,
+                "runs": site.runs,
+                "machine": codec.to_data(site.machine),
+                "libraries": codec.to_data(list(site.libraries.values())),
+            }
+            for site in report.sites.values()
+        ],
+        "warnings": codec.to_data(list(report.notices)),
+        "rows": sheet.records,
+    }
+    return json.dumps(document, indent=2) + "\n"

@@ -1,0 +1,121 @@
+"""One flat record for each case, in full precision, for programs to read. What was not measured is None."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ciphermark.analysis.merge import Site, unique
+from ciphermark.analysis.ranking import Placed
+from ciphermark.analysis.rows import Row
+from ciphermark.analysis.sizes import Curve
+from ciphermark.report.document import Report
+from ciphermark.report.table import Table
+
+Record = dict[str, Any]
+
+# Scripts rely on these coming first, in this order.
+CONTRACT = (
+    *("host", "library", "library_version", "algorithm", "operation", "size", "scope", "threads", "accel", "status"),
+    *("reason", "ns_per_op", "ns_low", "ns_high", "ns_as_found", "cycles_per_op", "ops_per_s", "bytes_per_s"),
+)
+CASE_COLUMNS = (
+    *CONTRACT,
+    *("run", "library_name", "backend", "kind", "standing", "variant", "basis", "marks", "checks", "samples"),
+    *("quiet_samples", "calls", "checked_calls", "cycles_per_byte", "ns_min", "ns_median", "ns_max", "cpu_use"),
+    *("user_ns", "system_ns", "peak_bytes", "idle_bytes", "memory_share", "joules_per_op", "watts", "p50_ns", "p99_ns"),
+)
+COLUMNS = (
+    *CASE_COLUMNS,
+    *("rank", "tied", "ratio_to_best", "ratio_to_best_low", "ratio_to_best_high", "scaling", "fixed_ns", "ns_per_byte"),
+)
+
+
+def flat_rows(report: Report) -> list[Record]:
+    """Each has all of COLUMNS, in that order."""
+    places = {id(place.row): place for group in report.groups for place in group.places}
+    curves = {id(row): curve for curve in report.curves for row in curve.rows}
+    return [
+        dict.fromkeys(COLUMNS)
+        | case_record(row, report.sites)
+        | _among_others(places.get(id(row)), curves.get(id(row)))
+        | {"scaling": report.scaling.get((row.host, row.case))}
+        for row in report.rows
+    ]
+
+
+def case_record(row: Row, sites: Mapping[str, Site]) -> Record:
+    """All of CASE_COLUMNS: what holds of a case whatever else is in the report."""
+    site, library, work = sites[row.host], row.library, row.work
+    known = {
+        "host": site.host,
+        "library": row.case.library,
+        "algorithm": work.algorithm,
+        "operation": work.operation,
+        "size": work.size,
+        "scope": work.scope,
+        "threads": row.case.threads,
+        "accel": row.case.accel,
+        "status": row.status,
+        "reason": row.reason,
+        "run": site.run_of[row.case],
+        "kind": row.algorithm.kind.value,
+        "standing": row.algorithm.security.standing.value,
+        "variant": work.variant,
+        "marks": ";".join(row.marks),
+        "checks": ";".join(row.checks),
+    }
+    if library:
+        known |= {"library_version": library.version, "library_name": library.name, "backend": library.backend}
+    return dict.fromkeys(CASE_COLUMNS) | known | _figures(row)
+
+
+def _figures(row: Row) -> Record:
+    figure, usage = row.figure, row.usage
+    if figure is None:
+        return {}
+    return {
+        "ns_per_op": figure.ns,
+        "ns_low": figure.low,
+        "ns_high": figure.high,
+        "ns_as_found": figure.as_found,
+        "cycles_per_op": figure.cycles,
+        "ops_per_s": row.ops_per_s,
+        "bytes_per_s": row.bytes_per_s,
+        "basis": figure.basis,
+        "samples": figure.samples,
+        "quiet_samples": figure.quiet_samples,
+        "calls": figure.calls,
+        "checked_calls": row.checked_calls,
+        "cycles_per_byte": row.cycles_per_byte,
+        **dict(zip(("ns_min", "ns_median", "ns_max"), figure.spread[::2], strict=False)),
+        "cpu_use": row.cpu_use,
+        "user_ns": row.user_ns,
+        "system_ns": row.system_ns,
+        "peak_bytes": usage.peak_bytes,
+        "idle_bytes": usage.idle_bytes,
+        "memory_share": row.memory_share,
+        "joules_per_op": usage.joules_per_op,
+        "watts": usage.watts,
+        "p50_ns": usage.p50_ns,
+        "p99_ns": usage.p99_ns,
+    }
+
+
+def _among_others(place: Placed | None, curve: Curve | None) -> Record:
+    found: Record = {"fixed_ns": curve.fixed_ns, "ns_per_byte": curve.ns_per_byte} if curve else {}
+    if place:
+        found |= {"rank": place.rank, "tied": place.tied, "ratio_to_best": 1.0}
+    if place and (ratio := place.to_best):
+        found |= {"ratio_to_best": ratio.value, "ratio_to_best_low": ratio.low, "ratio_to_best_high": ratio.high}
+    return found
+
+
+def table_records(tables: Sequence[Table]) -> tuple[list[str], list[Record]]:
+    """The columns and the raw values of any tables, each line led by its table's title."""
+    columns = {"table": None}
+    records = []
+    for table in tables:
+        names = unique(["table", *(column.heading for column in table.columns)])
+        columns |= dict.fromkeys(names)
+        values = ([table.title, *(cell.value for cell in line.cells)] for line in table.lines)
+        records += [dict(zip(names, each, strict=True)) for each in values]
+    return list(columns), [dict.fromkeys(columns) | record for record in records]
