@@ -14,6 +14,7 @@ extern "C" {
 #define SM2_SIGNER_ID "1234567812345678"
 
 enum { TAG_SIZE = 16, MAX_BLOCK_SIZE = 16, MAX_DIGEST_SIZE = 64, PSS_SALT_SIZE = 32, EXPONENT_BITS = 256 };
+enum { RAW_KEY_SIZE = 32 }; // Either half of an X25519 or Ed25519 key pair.
 
 typedef enum { OK, UNSUPPORTED, REJECTED, FAILED } Status;
 
@@ -61,7 +62,8 @@ enum {
     AEAD_MODES = GCM | OCB | CCM,
     WITH_EXPORT = 1 << 10,
     WITH_PARAMGEN = 1 << 11,
-    DER_FORMAT = 1 << 12,
+    WITHOUT_KEYGEN = 1 << 12,
+    DER_FORMAT = 1 << 13,
 };
 
 typedef enum { RSA_OAEP_SHA256 = 1, RSA_OAEP_SHA1, RSA_PKCS1, RSA_PSS } RsaScheme;
@@ -148,9 +150,15 @@ uint8_t *append_field(Output *out, size_t size);
 Status append_copy(Output *out, const uint8_t *data, size_t size);
 // Turns everything from `start` onwards into a single field.
 Status wrap_field(Output *out, size_t start);
+// The output of `keygen` for X25519 and Ed25519.
+Status append_raw_pair(Output *out, const uint8_t *public_key, const uint8_t *secret);
+
+// Writes a big-endian integer at exactly `width` bytes. `data` may overlap it.
+Status write_at_width(Bytes number, uint8_t *data, size_t width);
 
 // PKCS#7, for libraries that lack it. Fills `block` with the padded end of `input`; returns the bytes before it.
 size_t pad_last_block(Bytes input, size_t block_size, uint8_t *block);
+Status check_whole_blocks(const Request *request, size_t size);
 Status remove_padding(Output *out, size_t block_size);
 
 #define TRY(expression)                                                                                                \

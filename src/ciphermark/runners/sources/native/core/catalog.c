@@ -75,12 +75,13 @@ static bool offers_mode(const Offer *offer, size_t mode) {
 
 static unsigned operations_of(const Request *request) {
     unsigned options = request->offer->options;
-    return OPERATIONS_OF[request->kind] | (options & WITH_EXPORT ? BIT(OP_EXPORT) : 0) |
-           (options & WITH_PARAMGEN ? BIT(OP_PARAMGEN) : 0);
+    unsigned more = (options & WITH_EXPORT ? BIT(OP_EXPORT) : 0) | (options & WITH_PARAMGEN ? BIT(OP_PARAMGEN) : 0);
+    return (OPERATIONS_OF[request->kind] | more) & ~(options & WITHOUT_KEYGEN ? BIT(OP_KEYGEN) : 0);
 }
 
-bool is_symmetric(Kind kind) {
-    return kind == KIND_CIPHER || kind == KIND_AEAD || kind == KIND_MAC;
+bool makes_symmetric_key(const Request *request) {
+    Kind kind = request->kind;
+    return request->operation == OP_KEYGEN && (kind == KIND_CIPHER || kind == KIND_AEAD || kind == KIND_MAC);
 }
 
 static Request describe(const Offer *offer, size_t mode_index) {
@@ -128,7 +129,7 @@ Status open_task(const Request *request, Task *task) {
     task->room = usual_room(request);
     if (request->operation < OP_KEYGEN) return request->offer->open(request, task);
     TRY(probe(*request));
-    return is_symmetric(request->kind) ? adapter_open_random(request, task) : request->offer->open(request, task);
+    return makes_symmetric_key(request) ? adapter_open_random(request, task) : request->offer->open(request, task);
 }
 
 static Status find_algorithm(const char *id, Request *request) {

@@ -71,7 +71,7 @@ Status handle_put(Command *command);
 
 // catalog.c: what an id means, whichever library offers it.
 Status resolve(const char *id, const char *operation, Request *request);
-bool is_symmetric(Kind kind);
+bool makes_symmetric_key(const Request *request);
 Status open_task(const Request *request, Task *task);
 void close_task(Task *task);
 Status handle_hello(Command *command);

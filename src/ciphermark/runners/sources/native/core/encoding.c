@@ -54,6 +54,29 @@ Status wrap_field(Output *out, size_t start) {
     return OK;
 }
 
+Status append_raw_pair(Output *out, const uint8_t *public_key, const uint8_t *secret) {
+    TRY(append_copy(out, public_key, RAW_KEY_SIZE));
+    TRY(append_copy(out, secret, RAW_KEY_SIZE));
+    TRY(wrap_field(out, 0));
+    size_t start = out->size;
+    TRY(append_copy(out, public_key, RAW_KEY_SIZE));
+    return wrap_field(out, start);
+}
+
+Status write_at_width(Bytes number, uint8_t *data, size_t width) {
+    for (; number.size > width; number.data++, number.size--)
+        if (*number.data) return refuse(FAILED, "a number is wider than %zu bytes", width);
+    memmove(data + width - number.size, number.data, number.size);
+    memset(data, 0, width - number.size);
+    return OK;
+}
+
+Status check_whole_blocks(const Request *request, size_t size) {
+    bool encrypts = request->operation == OP_ENCRYPT;
+    if (!(size & (request->block_size - 1)) || (encrypts && request->padded)) return OK;
+    return refuse(encrypts ? FAILED : REJECTED, "the input is not a whole number of blocks");
+}
+
 size_t pad_last_block(Bytes input, size_t block_size, uint8_t *block) {
     size_t rest = input.size & (block_size - 1);
     memset(block, (int)(block_size - rest), MAX_BLOCK_SIZE);

@@ -63,7 +63,7 @@ static Status size_output(Worker *worker) {
     if (input > LONGEST_INPUT) return refuse(UNSUPPORTED, "a message must be shorter than 2 GiB");
     uint64_t pieces = job->chunk ? input / job->chunk + 1 : 1;
     uint64_t capacity = pieces * worker->task.room + (operation == OP_ENCRYPT || operation == OP_DECRYPT ? input : 0);
-    if (operation == OP_KEYGEN && is_symmetric(job->request.kind)) capacity = job->key_bytes;
+    if (makes_symmetric_key(&job->request)) capacity = job->key_bytes;
     if (capacity > PTRDIFF_MAX) return out_of_memory();
     worker->message.out.capacity = capacity;
     return clear_output(worker);
@@ -88,6 +88,7 @@ static Status open_worker(void *context, size_t index) {
     worker->key_from = job->key_from ? &job->key_from->workers[index] : NULL;
     attach_lists(worker);
     TRY(open_task(&job->request, &worker->task));
+    if (makes_symmetric_key(&job->request)) worker->task.set_key = NULL;
     worker->sets_key = job->request.setup_each || worker->task.key_per_message;
     TRY(size_output(worker));
     return job->request.setup_each ? OK : set_key(worker);
@@ -148,7 +149,7 @@ static Status read_job(const Command *command, Job *job) {
     TRY(resolve(algorithm, operation, request));
     request->padded = request->padded && padding;
     request->setup_each = job->key_from || (setup && !strcmp(setup, "each"));
-    if (!key_bytes && (job->key_from || (request->operation == OP_KEYGEN && is_symmetric(request->kind))))
+    if (!key_bytes && (job->key_from || makes_symmetric_key(request)))
         return refuse(FAILED, "open needs the key's length in the field 'bytes'");
     // Half a page from the input, so that a load is not mistaken for a recent store (4K aliasing).
     job->output_offset = job->input_from && job->input_from->output_offset ? 0 : PAGE / 2;
