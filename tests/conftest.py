@@ -101,3 +101,11 @@ def toy_sources(tmp_path, monkeypatch):
     monkeypatch.setenv("CIPHERMARK_CACHE", str(tmp_path / "cache é"))
     yield write
     manifests.cache_clear()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_measuring_lock(tmp_path_factory):
+    """Tests judge no speed, so they need not queue behind each other or behind a real run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CIPHERMARK_LOCK", str(tmp_path_factory.mktemp("lock") / "measuring"))
+        yield

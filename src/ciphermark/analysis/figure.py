@@ -1,9 +1,10 @@
 """One case's samples become one figure. docs/method.md gives the reasons."""
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ciphermark import stats
@@ -19,7 +20,7 @@ Process = tuple[str, int]
 Basis = Literal[
     "quiet",  # From quiet samples.
     "long",  # As found: each sample was too long for the probes to vouch for.
-    "noisy",  # As found: there was no quiet time, or no probe.
+    "noisy",  # The median as found: there was no quiet time, or no probe.
     "found",  # As found by design: several threads, a cold call or a whole command.
 ]
 
@@ -53,9 +54,10 @@ class Figure:
 class _Pool:
     """One process's samples, per call."""
 
-    ns: list[float]
-    quiet_ns: list[float]
-    quiet_ghz: list[float]
+    ns: list[float] = field(default_factory=list)
+    unbroken_ns: list[float] = field(default_factory=list)  # Not preempted.
+    quiet_ns: list[float] = field(default_factory=list)
+    quiet_ghz: list[float] = field(default_factory=list)
     total_ns: int = 0
     total_calls: int = 0
 
@@ -81,6 +83,10 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
         estimate = stats.log_of_mean(draws)
     elif basis == "quiet":
         by_process = {key: math.log(_quiet_ns(pool)) for key, pool in quiet.items()}
+        estimate = stats.estimate(list(by_process.values()))
+    elif basis == "noisy":
+        # The mean is at the mercy of a few preemptions; `as_found` shows it.
+        by_process = {key: math.log(stats.median(pool.unbroken_ns or pool.ns)) for key, pool in pools.items()}
         estimate = stats.estimate(list(by_process.values()))
     else:
         by_process = {key: math.log(pool.total_ns / pool.total_calls) for key, pool in pools.items()}
@@ -112,12 +118,13 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
 
 
 def _pool(batches: Sequence[Samples], levels: Mapping[str, Level]) -> dict[Process, _Pool]:
-    pools: dict[Process, _Pool] = defaultdict(lambda: _Pool([], [], []))
+    pools: dict[Process, _Pool] = defaultdict(_Pool)
     for batch in batches:
         pool = pools[batch.sitting, batch.process]
         per_call = [ns / calls for ns, calls in zip(batch.ns, batch.calls, strict=True)]
         positions = quiet_positions(batch.share, levels.get(batch.sitting))
         pool.ns += per_call
+        pool.unbroken_ns += itertools.compress(per_call, batch.share)
         pool.quiet_ns += [per_call[at] for at in positions]
         if batch.ghz and min(batch.ghz) > 0:
             pool.quiet_ghz += [batch.ghz[at] for at in positions]
@@ -146,6 +153,6 @@ def _disturbance(batches: Sequence[Samples], levels: Mapping[str, Level], basis:
     cpu = sum(batch.cpu_ns or 0 for batch in batches)
     elapsed = sum(batch.elapsed_ns or 0 for batch in batches)
     seen = -math.log(stats.mean(shares)) if shares else NO_QUIET_TIME
-    if 0 < cpu < elapsed:
-        seen += min(math.log(elapsed / cpu), 1.0)
-    return max(seen, NO_QUIET_TIME) if basis == "noisy" else seen
+    if basis == "noisy":
+        return max(seen, NO_QUIET_TIME)
+    return seen + (min(math.log(elapsed / cpu), 1.0) if 0 < cpu < elapsed else 0.0)

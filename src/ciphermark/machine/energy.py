@@ -27,13 +27,13 @@ class Meter:
         if before is None or after is None:
             return None
         if self.reads_power:
-            microwatts = sum(after)
-            return microwatts * seconds / 1e6 or None
+            return sum(after) * seconds / 1e6 or None
         steps = [
             end - start + (counter.wraps_at if end < start else 0)
             for counter, start, end in zip(self.counters, before, after, strict=True)
         ]
-        return sum(steps) / 1e6 if min(steps) >= 0 and sum(steps) else None
+        microjoules = sum(steps)
+        return microjoules / 1e6 if microjoules and min(steps) >= 0 else None
 
 
 def find_meter() -> Meter | None:

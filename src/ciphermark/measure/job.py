@@ -68,8 +68,8 @@ class Job:
         self._last = reply.counts[0] - 1
         return timing
 
-    def warm_up(self, calls: int, seconds: float) -> None:
-        repeat(self._rig, lambda n: self.run(n).laps.wall_ns, calls, seconds)
+    def warm_up(self, seconds: float) -> None:
+        repeat(self._rig, lambda n: self.run(n).laps.wall_ns, self.entry.contestant.launch.warmup_calls, seconds)
 
     def calibrate(self) -> None:
         """Finds the cost of a call, and warms the job on the way."""

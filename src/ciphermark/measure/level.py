@@ -63,7 +63,7 @@ class Gauge:
         self._clock_sums: dict[int, float] = {}
         self._clocks: list[float] = []  # The mean over each stretch between two calls of `level`.
         self._counted: Counter[int] = Counter()
-        identity = hashlib.blake2b(ascii((machine.kind, probe.build)).encode(), digest_size=8).hexdigest()
+        identity = hashlib.blake2b(ascii((machine.kind, probe.kind, probe.build)).encode(), digest_size=8).hexdigest()
         self._file = system.cache_dir() / "levels" / f"{identity}.json"
         self.memory = self._recall()
 

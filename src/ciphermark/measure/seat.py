@@ -26,7 +26,7 @@ class Seat:
         """Untimed and unpinned, so that a runtime sizes itself, and compiles, as it would for a user."""
         sitting, contestant = self._sitting, self._contestant
         while self.runner is None and (entries := still_open(self._entries)):
-            warming = entries[0].case.work.scope != "cold" and contestant.launch.warmup_calls
+            warming = self._warm_seconds and entries[0].case.work.scope != "cold"
             try:
                 self.runner = runner = contestant.start()
             except RunnerDied as fault:
@@ -43,7 +43,7 @@ class Seat:
                         job = Job(sitting.rig, runner, f"j{number}", entry, self._process)
                         self.tallies[entry] = Tally(job, sitting.checker, sitting.name, self._process)
                         if warming and entry.cost_ns < 4 * VOUCHED_NS:
-                            job.warm_up(warming, self._warm_seconds / (4 if entry.case.work.size else 1))
+                            job.warm_up(self._warm_seconds / (4 if entry.case.work.size else 1))
 
     def settle_in(self) -> None:
         """Pins the process, and finds the length of each job's laps."""

@@ -1,0 +1,63 @@
+import pytest
+from scripted import Script, ScriptedRig, measure
+
+from ciphermark.analysis import sizes
+from ciphermark.analysis.ranking import rank
+from ciphermark.analysis.ratios import ratio
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("CIPHERMARK_CACHE", str(tmp_path))
+
+
+def libraries(spread=0.0, **lines):
+    return ScriptedRig(
+        {
+            name: Script(cost=lambda call, line=line: line[0] + line[1] * len(call.input), process_spread=spread)
+            for name, line in lines.items()
+        }
+    )
+
+
+def test_cases_that_cannot_be_told_apart_share_a_rank():
+    (group,) = rank(measure(libraries(0.002, a=(1000, 0), b=(2000, 0), c=(2001, 0), d=(3000, 0)), "md5").rows)
+    assert [(place.rank, place.tied) for place in group.places] == [(1, False), (2, True), (2, True), (4, False)]
+    assert group.places[0].to_best is None
+    assert group.places[3].to_best.low < 3 < group.places[3].to_best.high
+
+
+def test_only_like_work_is_ranked_together():
+    groups = rank(measure(libraries(a=(100, 1)), "md5", "sha-256", "aes-128-ctr", "aes-128-gcm", sizes=(64, 1000)).rows)
+    assert [(group.kind, group.work.operation, group.work.size, len(group.places)) for group in groups][-3:] == [
+        ("cipher", "decrypt", 1000, 1),
+        ("hash", "hash", 64, 2),
+        ("hash", "hash", 1000, 2),
+    ]
+
+
+def test_a_ratio_within_a_run_is_paired_and_tighter_than_one_between_runs():
+    first, second = (measure(libraries(0.002, a=(1000, 0), b=(1020, 0)), "md5") for _ in range(2))
+    within, between = ratio(first.row("b"), first.row("a")), ratio(second.row("b"), first.row("a"))
+    assert (within.paired, within.verdict, between.paired, between.verdict) == (True, "slower", False, "tie")
+
+
+def test_three_sizes_give_the_fixed_cost_the_cost_per_byte_and_the_crossover():
+    curves = sizes.curves(measure(libraries(light=(100, 2), bulk=(1000, 0.5)), "md5", sizes=(16, 256, 4096)).rows)
+    assert [(curve.fixed_ns, curve.ns_per_byte) for curve in curves] == [
+        pytest.approx((100, 2), rel=0.01),
+        pytest.approx((1000, 0.5), rel=0.01),
+    ]
+    (crossing,) = sizes.crossovers(curves)
+    assert (crossing.small.case.library, crossing.large.case.library, crossing.between) == (
+        "light",
+        "bulk",
+        (256, 4096),
+    )
+    assert crossing.size == pytest.approx(600, abs=3)
+
+
+def test_two_sizes_give_no_line_and_large_sizes_no_fixed_cost():
+    assert sizes.curves(measure(libraries(a=(100, 2)), "md5", sizes=(16, 256)).rows) == []
+    (curve,) = sizes.curves(measure(libraries(a=(10, 2)), "md5", sizes=(4000, 8000, 16000)).rows)
+    assert (curve.fixed_ns, curve.ns_per_byte) == (None, pytest.approx(2, rel=0.01))

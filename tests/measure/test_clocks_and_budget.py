@@ -1,0 +1,186 @@
+import pytest
+from scripted import Refuse, Script, ScriptedRig, answer, measure
+
+from ciphermark import runs
+from ciphermark.analysis.ranking import rank
+from ciphermark.analysis.rows import make_rows
+from ciphermark.errors import InputError
+from ciphermark.results.reader import Result
+from ciphermark.results.records import Samples
+from ciphermark.study.model import Study
+
+MIB = 2**20
+
+
+def alone(script, *names, **options):
+    rig = ScriptedRig({"only": script}, **options.pop("rig", {}))
+    return measure(rig, *names or ("sha-256",), **options), rig
+
+
+def test_a_job_that_sleeps_a_millisecond_shows_at_most_a_thousand_a_second():
+    run, _ = alone(Script(cost=lambda call: 1_000_000, sleeps=True))
+    assert run.row().ops_per_s == pytest.approx(1000)
+    assert run.row().cpu_use < 0.05
+
+
+def test_the_clock_is_read_for_laps_and_not_for_each_short_call():
+    _, rig = alone(Script(cost=lambda call: 5))
+    timed = [fields for runner in rig.runners for verb, fields in runner.requests if fields.get("laps", 0) > 3]
+    assert timed
+    assert all(fields["n"] * 5 >= 50_000 for fields in timed)
+
+
+@pytest.mark.parametrize(
+    "clock", [lambda ns: 0, lambda ns: ns * 1000, lambda ns: -ns], ids=["zero", "fast", "negative"]
+)
+def test_an_impossible_time_is_a_failure(clock):
+    run, _ = alone(Script(clock=clock))
+    assert run.row().status == "failed"
+    assert "clock is wrong" in run.row().reason
+
+
+def test_counts_beyond_32_bits_are_exact():
+    run, _ = alone(Script(cost=lambda call: 0.01), budget=1)
+    assert run.row().figure.calls > 2**32
+    assert run.row().figure.ns == pytest.approx(0.01, rel=1e-3)
+
+
+def test_cycles_come_from_the_probed_clock_or_are_absent():
+    probed, _ = alone(Script(cost=lambda call: 1000), rig={"clock": lambda ns: 1.25})
+    assert (probed.row().figure.ns, probed.row().figure.cycles) == pytest.approx((800, 2500), rel=1e-3)
+    blind, _ = alone(Script(), rig={"probe": "none"})
+    assert blind.row().figure.cycles is None
+
+
+@pytest.mark.parametrize("budget", [0.3, 2])
+def test_the_budget_holds_and_most_of_it_is_spent_inside_samples(budget):
+    run, rig = alone(Script(), "sha-256", "md5", "aes-128-gcm", budget=budget)
+    (end,) = run.result.hosts["here"].ends
+    assert 0.9 * budget < end.measuring_seconds < 1.05 * budget
+    assert end.sampled_seconds > 0.7 * end.measuring_seconds
+    assert rig.now / 1e9 < 1.25 * budget
+
+
+def test_a_case_too_slow_for_the_budget_is_skipped_with_its_prediction_and_never_run():
+    run, rig = alone(Script(cost=lambda call: 9000 * len(call.input)), sizes=(64, 128 * MIB), budget=2)
+    assert run.row(size=64).status == "ok"
+    assert run.row(size=128 * MIB).status == "skipped"
+    assert "predicted to take 20 min" in run.row(size=128 * MIB).reason
+    assert rig.now < 3e9
+
+
+def test_a_fixed_cost_is_not_mistaken_for_a_cost_per_byte():
+    run, _ = alone(Script(cost=lambda call: 3e6 + len(call.input)), sizes=(2 * MIB,), budget=0.3)
+    assert run.row().figure.ns == pytest.approx(3e6 + 2 * MIB, rel=1e-3)
+
+
+def test_a_case_too_large_for_the_free_memory_is_skipped_with_its_prediction():
+    run, _ = alone(Script(), "aes-128-ctr", sizes=(64, 128 * MIB), operations=("encrypt",), rig={"free": 200 * MIB})
+    assert run.row(size=128 * MIB).reason == "it is predicted to need 257 MiB of memory, and 200 MiB is free"
+    assert run.row(size=64).status == "ok"
+
+
+def test_long_messages_are_loaded_one_case_at_a_time_and_their_peak_is_read():
+    run, rig = alone(Script(), "md5", "aes-128-ctr", sizes=(16 * MIB,), budget=1.5)
+    assert {row.status for row in run.rows} == {"ok"}
+    assert max(runner.peak for runner in rig.runners) < 17 * MIB
+    usage = run.row(algorithm="md5").usage
+    assert usage.peak_bytes - usage.idle_bytes == 16 * MIB
+
+
+def test_a_call_of_over_a_second_takes_few_samples_and_is_marked():
+    run, rig = alone(
+        Script(cost=lambda call: 3e9 if len(call.input) == MIB else 2861 * len(call.input)), sizes=(MIB,), budget=8
+    )
+    assert run.row().figure.ns == pytest.approx(3e9)
+    assert {"few", "long"} <= set(run.row().marks)
+    assert rig.now < 8.5e9
+
+
+def key_search(mean):
+    return Script(cost=lambda call: call.chance.expovariate(1 / mean) if call.op == "keygen" else 1000)
+
+
+def test_key_generation_gets_a_mean_an_interval_and_a_range():
+    run, _ = alone(key_search(1e8), "rsa-2048-pkcs1-sign", operations=("keygen",), budget=4)
+    figure = run.row().figure
+    assert figure.ns == pytest.approx(figure.as_found)
+    assert figure.spread[0] < figure.low < 1e8 < figure.high < figure.spread[-1]
+    assert "random" in run.row().marks
+
+
+def test_too_few_key_generations_get_no_rank():
+    script = Script(cost=lambda call: 5e8 if call.op == "keygen" else 1000)
+    run, _ = alone(script, "rsa-2048-pkcs1-sign", operations=("keygen",), budget=4)
+    assert run.row().figure.samples < 8
+    assert rank(run.rows)[0].places[0].rank is None
+
+
+def test_a_key_search_that_outlasts_the_budget_is_skipped_and_not_failed():
+    run, rig = alone(key_search(1e12), "rsa-2048-pkcs1-sign", operations=("keygen", "sign"), budget=2)
+    assert [row.status for row in run.rows] == ["skipped", "ok"]
+    assert rig.now < 3e9
+
+
+def test_workers_at_1000_and_3000_a_second_total_4000():
+    script = Script(cost=lambda call: 1e6, worker_costs=lambda cost, threads: [cost, cost / 3])
+    run, _ = alone(script, threads=(1, 2), budget=2)
+    assert run.row(threads=2).ops_per_s == pytest.approx(4000, rel=0.03)
+    assert (run.row(threads=1).usage.p50_ns, run.row(threads=2).usage.p99_ns) == (1e6, 1e6)
+
+
+def test_workers_behind_one_lock_scale_by_one():
+    run, _ = alone(Script(worker_costs=lambda cost, threads: [cost * threads] * threads), threads=(1, 4))
+    assert run.row(threads=4).ops_per_s == pytest.approx(run.row(threads=1).ops_per_s, rel=0.01)
+
+
+def test_percentiles_are_withheld_for_calls_too_short_to_time_singly():
+    run, _ = alone(Script(cost=lambda call: 40), threads=(1, 2))
+    assert [row.usage.p50_ns for row in run.rows] == [None, None]
+
+
+def test_a_worker_that_fails_fails_the_case():
+    def one_dies(call):
+        if call.number > 100_000:
+            raise Refuse("error", "a worker died")
+        return answer(call)
+
+    run, _ = alone(Script(answer=one_dies, cost=lambda call: 50), threads=(2,))
+    assert (run.row().status, run.row().reason) == ("failed", "a worker died")
+
+
+def interrupted(rig, after):
+    result = Result("test", runs.new_header(Study("Test", ()), seed=7))
+
+    def clock(now):
+        if now > after and not hasattr(rig, "pressed"):
+            rig.pressed = True
+            raise KeyboardInterrupt
+        return 1.0
+
+    rig.clock = clock
+    with pytest.raises(KeyboardInterrupt):
+        measure(rig, "sha-256", "md5", budget=1, result=result)
+    return result
+
+
+def test_ctrl_c_keeps_every_sample_and_resume_finishes_without_counting_one_twice():
+    rig = ScriptedRig({"only": Script()})
+    result = interrupted(rig, after=0.5e9)
+    assert all(runner.closed for runner in rig.runners)
+    assert all(row.figure.samples > 80 and "unfinished" in row.marks for row in make_rows(result))
+    before = sum(row.figure.calls for row in make_rows(result))
+
+    again, added = ScriptedRig({"only": Script()}), []
+    run = measure(again, "sha-256", "md5", budget=1, result=result, keep=lambda r: (added.append(r), result.add(r)))
+    new_calls = sum(sum(record.calls) for record in added if isinstance(record, Samples))
+    assert sum(row.figure.calls for row in run.rows) == before + new_calls
+    assert (run.status, [row.marks for row in run.rows]) == (0, [(), ()])
+    assert again.now < 0.8e9
+
+
+def test_resuming_with_another_library_version_is_refused_before_anything_is_written():
+    result, added = interrupted(ScriptedRig({"only": Script()}), after=0.5e9), []
+    with pytest.raises(InputError, match=r"begun with only 1\.0.*now only 2\.0"):
+        measure(ScriptedRig({"only": Script(version="2.0")}), "sha-256", "md5", result=result, keep=added.append)
+    assert not added

@@ -1,0 +1,138 @@
+"""Seeded simulations of a core that is shared in bursts."""
+
+import math
+import random
+from collections import Counter
+
+import pytest
+from scripted import Script, ScriptedRig, bursts, measure, twins
+
+from ciphermark.analysis.ranking import rank
+from ciphermark.analysis.ratios import ratio
+from ciphermark.measure.checkup import check_up
+from ciphermark.measure.level import quiet_bin
+
+# As on a real core, a busy sibling halves one algorithm and spares the other.
+UNEVEN = {"busy_slowdown": lambda call: 2.0 if call.algorithm == "md5" else 1.05, "cost": lambda call: 1000}
+RUNS = 40
+
+
+def noisy(seed, scripts):
+    return ScriptedRig(scripts, busy=bursts(seed, 40, 40), jitter=0.01, seed=seed)
+
+
+def test_the_headline_is_the_quiet_core_s_and_the_mean_as_found_shows_the_rest():
+    run = measure(noisy(1, {"only": Script(**UNEVEN)}), "md5", "sha-256", budget=2)
+    md5, sha = run.rows
+    assert md5.figure.ns == pytest.approx(1000, rel=0.005)
+    assert md5.figure.as_found > 1250
+    assert ratio(md5, sha).value == pytest.approx(1, rel=0.005)
+
+
+def test_quiet_is_decided_without_looking_at_the_sample_so_real_variance_stays():
+    script = Script(cost=lambda call: call.chance.choice([500, 1500]))
+    row = measure(ScriptedRig({"only": script}), "md5").row()
+    assert row.figure.quiet_samples == row.figure.samples
+
+
+def test_intervals_cover_the_truth_and_a_library_against_itself_is_seldom_called_different():
+    covered, alarms = [], 0
+    for seed in range(RUNS):
+        rig = noisy(seed, {"lib": Script(**UNEVEN, process_spread=0.02)})
+        run = measure(rig, "md5", "sha-256", specs=twins("lib"), budget=0.6)
+        covered += [row.figure.low <= 1000 <= row.figure.high for row in run.rows]
+        alarms += any(place.rank != 1 for group in rank(run.rows) for place in group.places)
+    assert sum(covered) >= 0.9 * len(covered)
+    assert alarms <= 0.05 * RUNS
+
+
+def test_a_planted_slowdown_of_three_percent_is_found():
+    found = 0
+    for seed in range(RUNS // 2):
+        scripts = {
+            name: Script(cost=lambda call, ns=ns: ns, process_spread=0.005) for name, ns in (("a", 1000), ("b", 1030))
+        }
+        (group,) = rank(measure(noisy(seed, scripts), "md5", budget=1).rows)
+        found += [(place.row.case.library, place.rank) for place in group.places] == [("a", 1), ("b", 2)]
+    assert found >= 0.9 * RUNS / 2
+
+
+def test_with_no_quiet_time_it_says_so_and_widens_the_interval():
+    run = measure(ScriptedRig({"only": Script(**UNEVEN)}, busy=lambda now: True), "md5", "sha-256")
+    md5, sha = run.rows
+    assert (md5.figure.basis, md5.figure.cycles) == ("noisy", None)
+    assert md5.figure.precision > 0.2
+    assert ratio(md5, sha).low < 1.6
+    assert {"no-quiet-time", "shared-core"} <= run.codes
+
+
+def test_a_remembered_level_exposes_a_core_that_is_steadily_busy():
+    measure(ScriptedRig({"only": Script()}), "md5")
+    rig = ScriptedRig({"only": Script()}, busy=lambda now: True)
+    rig.chance.uniform = lambda low, high: 2.0
+    assert measure(rig, "md5").row().figure.basis == "noisy"
+
+
+def test_it_waits_for_quiet_time_within_the_budget():
+    rig = ScriptedRig({"only": Script(**UNEVEN)}, busy=lambda now: now % 400e6 < 370e6)
+    row = measure(rig, "md5", budget=2).row()
+    assert (row.figure.basis, row.figure.ns) == ("quiet", pytest.approx(1000))
+    assert rig.now < 2.4e9
+
+
+def test_it_stops_early_once_the_level_is_confirmed_and_the_figures_are_precise():
+    first, second = (measure(ScriptedRig({"only": Script()}), "md5", budget=3) for _ in range(2))
+    assert [run.result.hosts["here"].ends[0].stopped_early for run in (first, second)] == [False, True]
+    assert len(second.row().figure.by_process) == len(first.row().figure.by_process)
+
+
+def test_without_a_probe_it_says_so_and_widens_the_interval():
+    run = measure(ScriptedRig({"only": Script()}, probe="none"), "md5")
+    assert "no-probe" in run.codes
+    assert run.row().figure.precision > 0.2
+
+
+def test_a_drifting_clock_is_warned_of_and_widens_times_but_leaves_cycles_alone():
+    run = measure(ScriptedRig({"only": Script(**UNEVEN)}, clock=lambda now: 1 - 0.15 * now / 1e9), "md5", budget=1)
+    assert "drift" in run.codes
+    assert run.row().figure.precision > 0.08
+    assert run.row().figure.cycles == pytest.approx(2500, rel=0.003)
+
+
+def test_a_case_that_is_still_speeding_up_is_marked():
+    run = measure(ScriptedRig({"only": Script(cost=lambda call: 1000 + 4e7 / (call.number + 2e4))}), "md5")
+    assert "warming" in run.row().marks
+    assert "warming" in run.codes
+
+
+def test_a_just_in_time_runtime_is_warmed_on_small_messages_by_call_count():
+    rig = ScriptedRig({"jit": Script(warmup_calls=5000)})
+    measure(rig, "md5", sizes=(2**20,))
+    warmed = [job for job in rig.opened if job["job"] == "warm"]
+    assert len(warmed) >= 5
+    assert all(job["counts"][0] >= 5000 and len(job["inputs"][0]) <= 256 for job in warmed)
+
+
+@pytest.mark.parametrize("level", [1.9, 3.88, 5.7])
+@pytest.mark.parametrize("quiet_part", [0.05, 0.5, 1.0])
+def test_the_level_is_the_sharp_cluster_and_not_the_maximum_on_any_cpu(level, quiet_part):
+    chance, width = random.Random(3), 0.0025
+    readings = [
+        chance.gauss(1, 0.002) if chance.random() < quiet_part else chance.uniform(0.5, 0.93) for _ in range(3000)
+    ]
+    readings += [chance.uniform(1.05, 3) for _ in range(12)]
+    found = quiet_bin(Counter(round(math.log(level * reading) / width) for reading in readings))
+    assert math.exp(found * width) == pytest.approx(level, rel=0.003)
+
+
+def test_a_cluster_with_many_readings_above_it_is_no_quiet_level():
+    chance = random.Random(3)
+    readings = [chance.gauss(2, 0.004) for _ in range(1000)] + [chance.uniform(2.1, 3.6) for _ in range(1000)]
+    assert quiet_bin(Counter(round(math.log(reading) / 0.0025) for reading in readings)) is None
+
+
+def test_doctor_warns_of_a_shared_core_and_of_nothing_on_a_quiet_one():
+    assert check_up("here", None, ScriptedRig({})).notices == ()
+    checkup = check_up("here", None, ScriptedRig({}, busy=lambda now: now % 100e6 < 80e6))
+    assert checkup.quiet_part == pytest.approx(0.2, abs=0.01)
+    assert [notice.code for notice in checkup.notices] == ["shared-core"]

@@ -1,0 +1,340 @@
+"""Scripted runners on a virtual clock, so that tests of the engine are exact and quick.
+
+A scripted library gives real answers, from hashlib and cryptography, but computes only the last call of a run.
+"""
+
+import contextlib
+import hashlib
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cryptography.exceptions import InvalidSignature, InvalidTag
+from cryptography.hazmat.decrepit.ciphers import modes as old_modes
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from ciphermark import catalog, runs
+from ciphermark.analysis.rows import make_rows
+from ciphermark.catalog import encoding
+from ciphermark.catalog.keys import key_pool
+from ciphermark.measure import engine
+from ciphermark.measure.probe import Probe
+from ciphermark.measure.rig import Rig
+from ciphermark.results.reader import Result
+from ciphermark.runners.build import Unavailable
+from ciphermark.runners.client import Reply, Runner, RunnerDied, RunnerHung
+from ciphermark.runners.launch import Launch
+from ciphermark.runners.manifest import Manifest
+from ciphermark.runners.spec import LibrarySpec
+from ciphermark.study.model import Measure, Study
+
+QUIET_SHARE = 3.9
+OFFERS = {
+    "null": "null",
+    "sha-256": "hash",
+    "md5": "hash",
+    "aes-128-gcm": "encrypt,decrypt,keygen",
+    "aes-128-ctr": "encrypt,decrypt",
+    "aes-128-cfb": "encrypt,decrypt",
+    "aes-128-xts": "encrypt,decrypt",
+    "ecdsa-p256": "sign,verify keys=der format=der",
+    "rsa-2048-pkcs1-sign": "keygen,sign,verify keys=der",
+}
+
+
+class Refuse(Exception):
+    """Makes a scripted library reply with this verdict and reason."""
+
+
+@dataclass(frozen=True)
+class Call:
+    algorithm: str
+    op: str
+    key: bytes
+    nonce: bytes
+    input: bytes
+    extra: bytes
+    number: int  # Of this job, from 0.
+    chance: random.Random
+
+
+def answer(call):
+    name, op = call.algorithm, call.op
+    try:
+        if op == "null":
+            return b""
+        if op == "hash":
+            return hashlib.new(name.replace("-", ""), call.input).digest()
+        if op == "keygen":
+            return call.chance.randbytes(16) if name.startswith("aes") else _rsa_key(call)
+        if name == "aes-128-gcm":
+            return getattr(AESGCM(call.key), op)(call.nonce, call.input, call.extra)
+        if name.startswith("aes"):
+            mode = {"ctr": modes.CTR, "cfb": old_modes.CFB, "cfb8": old_modes.CFB8, "xts": modes.XTS}[name[8:]]
+            return getattr(Cipher(algorithms.AES(call.key), mode(call.nonce)), f"{op}or")().update(call.input)
+        scheme = (ec.ECDSA(hashes.SHA256()),) if name == "ecdsa-p256" else (padding.PKCS1v15(), hashes.SHA256())
+        if op == "sign":
+            key = serialization.load_der_private_key(call.key, None, unsafe_skip_rsa_key_validation=True)
+            return key.sign(call.input, *scheme)
+        serialization.load_der_public_key(call.key).verify(call.extra, call.input, *scheme)
+        return b"\x01"
+    except (InvalidTag, InvalidSignature):
+        raise Refuse("rejected", "not authentic") from None
+
+
+def _rsa_key(call, bits=2048):
+    algorithm = catalog.find("rsa-2048-pss")
+    if bits != 2048 or call.number:
+        key = rsa.generate_private_key(65537, bits)
+        der = serialization.Encoding.DER
+        private = key.private_bytes(der, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+        return encoding.pack(
+            [private, key.public_key().public_bytes(der, serialization.PublicFormat.SubjectPublicKeyInfo)]
+        )
+    pair = key_pool(algorithm)[0]
+    halves = (
+        encoding.encode_private(algorithm, pair.private, "der"),
+        encoding.encode_public(algorithm, pair.public, "der"),
+    )
+    return encoding.pack(halves)
+
+
+@dataclass
+class Script:
+    """A library's behaviour. `answer` may raise Refuse, RunnerDied or RunnerHung, or return None to do nothing."""
+
+    cost: Callable = lambda call: 100 + len(call.input)  # Nanoseconds on a quiet core.
+    answer: Callable = answer
+    busy_slowdown: Callable = lambda call: 2.0
+    clock: Callable = lambda ns: ns  # What the runner says that a lap took.
+    offers: dict = field(default_factory=lambda: dict(OFFERS))
+    missing: dict = field(default_factory=dict)
+    process_spread: float = 0.0
+    worker_costs: Callable = lambda cost, threads: [cost] * threads
+    sleeps: bool = False
+    start_ns: int = 5_000_000
+    warmup_calls: int = 0
+    version: str = "1.0"
+    installed: bool = True
+
+
+class ScriptedRunner:
+    def __init__(self, rig, name):
+        self.rig, self.name, self.script = rig, name, rig.scripts[name]
+        self.lists, self.jobs, self.cpu, self.closed, self.peak = defaultdict(list), {}, 0, False, 0
+        self.speed = math.exp(rig.chance.gauss(0, self.script.process_spread))
+        self.requests = []
+
+    def exchange(self, verb, fields, payload, seconds):
+        assert not self.closed
+        fields = {name: value for name, value in fields.items() if value is not None}
+        self.requests.append((verb, fields))
+        self.rig.now += 20_000
+        self.cpu += 10_000
+        try:
+            reply, data = getattr(self, f"_{verb}")(fields, payload, seconds) or ({}, b"")
+        except Refuse as refusal:
+            return Reply(refusal.args[0], {}, refusal.args[1].encode())
+        except RunnerDied:
+            self.close()
+            raise
+        return Reply("ok", {name: str(value) for name, value in reply.items()}, data)
+
+    def cpu_ns(self):
+        return self.cpu
+
+    def peak_bytes(self):
+        return 2_000_000 + self.peak
+
+    def pin(self, cpu):
+        pass
+
+    def close(self):
+        self.closed = True
+        self.lists.clear()
+
+    def _hello(self, *_):
+        lines = [f"version {self.script.version}", f"backend {self.name}"]
+        lines += [f"algorithm {name} {offer}" for name, offer in self.script.offers.items()]
+        lines += [f"missing {name} {reason}" for name, reason in self.script.missing.items()]
+        return {"protocol": 1}, "\n".join(lines).encode()
+
+    def _put(self, fields, payload, _):
+        data = payload if isinstance(payload, bytes) else b"".join(payload.pieces())
+        if "size" in fields:
+            data = (data * (fields["size"] // len(data) + 1))[: fields["size"]]
+        length = len(data) // fields.get("count", 1)
+        self.lists[fields["list"]] += [data[at * length : (at + 1) * length] for at in range(fields.get("count", 1))]
+        self.peak = max(self.peak, sum(len(item) for items in self.lists.values() for item in items))
+
+    def _open(self, fields, *_):
+        lists = {role: self.lists[fields[role]] for role in ("keys", "nonces", "inputs", "extras") if role in fields}
+        self.jobs[fields["job"]] = {**fields, **lists, "counts": [0] * fields.get("threads", 1), "output": b""}
+        self.rig.opened.append(self.jobs[fields["job"]])
+
+    def _call(self, job, number):
+        key, nonce, data, extra = (
+            job[role][number % len(job[role])] if role in job else b""
+            for role in ("keys", "nonces", "inputs", "extras")
+        )
+        if "input_from" in job:
+            data = self.script.answer(self._call(self.jobs[job["input_from"]], number))
+        key = key if job.get("setup") == "each" or "keys" not in job else job["keys"][0]
+        return Call(job["algorithm"], job["op"], key, nonce, data, extra, number, self.rig.chance)
+
+    def _run(self, fields, _, seconds):
+        rig, job, n, laps = self.rig, self.jobs[fields["job"]], fields["n"], fields.get("laps", 1)
+        call = self._call(job, job["counts"][0])
+        slowdown = self.speed * (self.script.busy_slowdown(call) if rig.busy(rig.now) else 1) / rig.clock(rig.now)
+        slowdown *= math.exp(rig.chance.gauss(0, rig.jitter)) if rig.jitter else 1
+        if len(job["counts"]) == 1:
+            times = [[round(n * self.script.cost(call) * slowdown) for _ in range(laps)]]
+        else:
+            costs = self.script.worker_costs(self.script.cost(call) * slowdown, len(job["counts"]))
+            times = [[round(n * cost)] * math.ceil(laps * min(costs) / cost) for cost in costs]
+        wall = max(map(sum, times))
+        if wall > seconds * 1e9:
+            rig.now += int(seconds * 1e9)
+            raise RunnerHung("no reply")
+        rig.now += wall
+        self.cpu += 0 if self.script.sleeps else wall
+        rig.calls[self.name] += n * sum(map(len, times))
+        job["counts"] = [count + n * len(own) for count, own in zip(job["counts"], times, strict=True)]
+        try:
+            outputs = [self.script.answer(self._call(job, count - 1)) or b"" for count in job["counts"]]
+        except RunnerHung:
+            rig.now += int(seconds * 1e9)
+            raise
+        job["output"] = outputs[0]
+        reply = {"wall": self.script.clock(wall), "count": ",".join(map(str, job["counts"]))}
+        if "tail" in fields:
+            reply |= {"size": len(outputs[0]), "tail": ",".join(each[-fields["tail"] :].hex() for each in outputs)}
+        return reply, " ".join(str(self.script.clock(ns)) for own in times for ns in own).encode()
+
+    def _get(self, fields, *_):
+        output = self.jobs[fields["job"]]["output"]
+        return {"size": len(output)}, output[fields["offset"] : fields["offset"] + fields["length"]]
+
+    def _drop(self, *_):
+        self.lists, self.jobs = defaultdict(list), {}
+
+
+class ScriptedRig(Rig):
+    def __init__(
+        self,
+        scripts,
+        *,
+        busy=lambda ns: False,
+        clock=lambda ns: 1.0,
+        probe="native",
+        jitter=0.0,
+        free=8 * 2**30,
+        seed=1,
+    ):
+        self.scripts, self.busy, self.clock, self.probe_kind, self.jitter, self.free = (
+            scripts,
+            busy,
+            clock,
+            probe,
+            jitter,
+            free,
+        )
+        self.now, self.chance = 0, random.Random(seed)
+        self.runners, self.opened, self.calls = [], [], Counter()
+
+    def now_ns(self):
+        return self.now
+
+    def manifests(self):
+        return {name: Manifest(name, Path(), name, "C", "first-use", ("none",)) for name in self.scripts}
+
+    def prepare(self, specs, accel, effort, announce):
+        return {
+            spec: Launch((spec.name,), warmup_calls=self.scripts[spec.name].warmup_calls)
+            if self.scripts[spec.name].installed and accel
+            else Unavailable(f"{spec.name} is missing", f"Install lib{spec.name}-dev.")
+            for spec in specs
+        }
+
+    def start(self, launch):
+        self.now += self.scripts[launch.argv[0]].start_ns
+        self.runners.append(ScriptedRunner(self, launch.argv[0]))
+        return Runner(self.runners[-1])
+
+    def probe(self):
+        def read():
+            self.now += 25_000
+            share = self.chance.uniform(2.0, 3.6) if self.busy(self.now) else self.chance.gauss(QUIET_SHARE, 0.008)
+            return share, 2.5 * self.clock(self.now)
+
+        if self.probe_kind == "none":
+            return Probe("none", lambda: (0.0, 0.0), 0.0, lack="No probe.")
+        return Probe("native", read, 0.015)
+
+    def pinned(self, cpu):
+        return contextlib.nullcontext()
+
+    def free_memory(self):
+        return self.free
+
+    def each(self, task, items):
+        for item in items:
+            task(item)
+
+
+def bursts(seed, quiet_ms=300, busy_ms=300):
+    """Two-state noise: whether the sibling is busy at a time, switching after random stretches."""
+    chance = random.Random(seed)
+    state = {"busy": chance.random() < busy_ms / (busy_ms + quiet_ms), "until": 0}
+
+    def busy(now):
+        while now >= state["until"]:
+            state["busy"] = not state["busy"]
+            state["until"] += chance.expovariate(1 / (busy_ms if state["busy"] else quiet_ms)) * 1e6
+        return state["busy"]
+
+    return busy
+
+
+@dataclass
+class Outcome:
+    result: Result
+    rows: list
+
+    def row(self, library=None, **work):
+        (found,) = (
+            row
+            for row in self.rows
+            if library in (None, row.case.library)
+            and all(getattr(row.case if name == "threads" else row.work, name) == value for name, value in work.items())
+        )
+        return found
+
+    @property
+    def status(self):
+        return runs.exit_status(self.result)
+
+    @property
+    def codes(self):
+        return {notice.code for host in self.result.hosts.values() for notice in host.notices}
+
+
+def measure(rig, *names, budget=0.5, result=None, keep=None, specs=(), memory=False, **options):
+    """Runs the engine on a scripted rig. `options` are a Measure's fields."""
+    options = {"sizes": (1000,), "libraries": tuple(spec.label for spec in specs), **options}
+    study = Study("Test", (Measure(names, **options),), budget, memory)
+    result = result or Result("test", runs.new_header(study, seed=7))
+    request = runs.request_for(runs.Order(study, specs), result, "here")
+    engine.measure(request, runs.sorter(keep or result.add, lambda news: None), rig)
+    runs.store_advice(result, result.add)
+    return Outcome(result, make_rows(result))
+
+
+def twins(name):
+    return [LibrarySpec("a", name), LibrarySpec("b", name)]
