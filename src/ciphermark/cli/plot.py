@@ -1,0 +1,69 @@
+"""`ciphermark plot`."""
+
+from pathlib import Path
+
+import click
+
+from ciphermark.analysis.merge import MergeBy
+from ciphermark.cli.output import by_option, filter_options, one_of, read_results, warn, write_output
+from ciphermark.errors import CiphermarkError, InputError
+from ciphermark.report import charts, numbers
+from ciphermark.report.document import make_report
+from ciphermark.report.table import printable
+from ciphermark.report.view import Filters, View
+
+FORMATS = ("svg", "png", "pdf")
+MAX_CHARTS = 4  # Two by two fills a page.
+
+
+@click.command("plot")
+@click.argument("paths", metavar="RESULT...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "-o", "--output", required=True, type=click.Path(path_type=Path), metavar="FILE", help="An SVG, PNG or PDF."
+)
+@click.option("--chart", metavar="KIND", help=f"One of {', '.join(charts.KINDS)}. By default the most telling.")
+@by_option
+@filter_options
+def command(paths: tuple[Path, ...], output: Path, chart: str | None, by: MergeBy, filters: Filters) -> None:
+    """Draw result files as SVG, PNG or PDF.
+
+    Each job gets a chart of its own, and a file holds up to four. Filter down to one job for a single chart.
+
+    \b
+    Examples:
+      ciphermark plot result.jsonl -o speed.svg
+      ciphermark plot result.jsonl -o aead.pdf --chart ranking --kind aead --op encrypt --size 16KiB
+      ciphermark plot pi.jsonl server.jsonl -o hosts.png --chart hosts
+    """
+    file_format = output.suffix.lower().removeprefix(".")
+    if file_format not in FORMATS:
+        raise InputError(f"The name {output} does not say which format to write", "End it in .svg, .png or .pdf.")
+    kind = None if chart is None else one_of(chart, list(charts.KINDS), "chart")
+    results = read_results(paths)
+    report = make_report(results, View(filters, by))
+    fitting = charts.fitting(report)
+    if not fitting and filters != Filters():
+        raise InputError("No measured algorithm matches these filters", "`ciphermark report` shows what there is.")
+    if not fitting:
+        raise CiphermarkError("These results hold no measured algorithm to draw", "`ciphermark report` says why.")
+    kind = kind or charts.most_telling(fitting)
+    if kind not in fitting:
+        raise InputError(
+            f"The {kind} chart needs {charts.KINDS[kind].needs}",
+            f"What {'the filters leave' if filters != Filters() else 'these results hold'} fits: {', '.join(fitting)}.",
+        )
+
+    from ciphermark.report.charts import files  # Loads matplotlib, which help and mistakes should not wait for.
+
+    shown = [charts.KINDS[kind].make(report, rows) for rows in fitting[kind][:MAX_CHARTS]]
+    image = files.image(shown, file_format)
+    write_output(image.content, output, results)
+    lines = [f"Wrote {numbers.counted(len(shown), f'{kind} chart')} to {output}."]
+    if left_out := len(fitting[kind]) - len(shown):
+        lines.append(f"No room for {left_out:,} more. Choose with --kind, --op, --size, --algorithm or --host.")
+    if others := [other for other in fitting if other != kind and chart is None]:
+        lines.append(f"These also fit, with --chart: {', '.join(others)}.")
+    if image.lacks_glyphs:
+        lines.append("Warning: some characters are not in the charts' fonts, and show as boxes. An SVG keeps them.")
+    click.echo("\n".join(map(printable, lines)), err=True)
+    warn(report)

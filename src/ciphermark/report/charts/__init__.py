@@ -1,0 +1,66 @@
+"""Which charts suit a report. `files` draws them, and importing that loads matplotlib."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ciphermark.analysis.rows import Row
+from ciphermark.report.charts import across, one_job
+from ciphermark.report.charts.model import Chart
+from ciphermark.report.document import Report
+
+Subject = list[Row]  # All that one chart is about, whether or not it has room to show them.
+Fitting = Mapping[str, Sequence[Subject]]
+
+
+@dataclass(frozen=True)
+class ChartKind:
+    subjects: Callable[[Report], list[Subject]]
+    make: Callable[[Report, Subject], Chart]
+    needs: str
+
+
+# The most telling come first.
+KINDS = {
+    "hosts-sizes": ChartKind(across.host_size_cases, across.hosts_by_size, "a case at several sizes on several hosts"),
+    "hosts": ChartKind(across.host_jobs, across.hosts, "the same case on two or more hosts"),
+    "threads": ChartKind(across.thread_jobs, across.threads, "a case on one thread and on more (run --threads 1,2)"),
+    "sizes": ChartKind(across.size_jobs, across.sizes, "a case at two or more sizes (run --size 64,16KiB)"),
+    "spread": ChartKind(one_job.random_jobs, one_job.spread, "a random cost, such as RSA with --op keygen"),
+    "ranking": ChartKind(one_job.jobs, one_job.ranking, "a measured algorithm"),
+    "grid": ChartKind(one_job.grid_jobs, one_job.grid, "several algorithms and several libraries doing one job"),
+    "strength": ChartKind(one_job.strength_jobs, one_job.strength, "algorithms of different strengths doing one job"),
+}
+
+
+def fitting(report: Report) -> Fitting:
+    """Every chart that the data allows, by kind, the most telling of each kind first."""
+    return {name: subjects for name, kind in KINDS.items() if (subjects := _varied(kind.subjects(report)))}
+
+
+def most_telling(fits: Fitting) -> str:
+    """The first kind that covers at least half of the figures. The rankings cover them all."""
+    covered = {name: sum(map(len, subjects)) for name, subjects in fits.items()}
+    return next(name for name in fits if 2 * covered[name] >= covered["ranking"])
+
+
+def assortment(report: Report, most: int) -> tuple[list[Chart], int]:
+    """Each kind in turn until there is no more room, and how many were left out. A lone bar is not worth the room."""
+    worthy = {
+        name: [rows for rows in subjects if name != "ranking" or len(rows) > 1]
+        for name, subjects in fitting(report).items()
+    }
+    # Rankings take two turns for every one of the others.
+    turns = [(at / (1 + (name == "ranking")), name) for name, subjects in worthy.items() for at in range(len(subjects))]
+    taken = Counter(name for _, name in sorted(turns, key=lambda turn: turn[0])[:most])
+    charts = [KINDS[name].make(report, rows) for name, subjects in worthy.items() for rows in subjects[: taken[name]]]
+    return charts, len(turns) - len(charts)
+
+
+def _varied(subjects: list[Subject]) -> list[Subject]:
+    """One for each kind of algorithm before a second for any, so that a few show the breadth of the results."""
+    by_kind: dict[str, list[Subject]] = {}
+    for rows in sorted(subjects, key=lambda rows: (-len(rows), -(rows[0].work.size or 0))):
+        by_kind.setdefault(rows[0].algorithm.kind, []).append(rows)
+    return [rows for turn in itertools.zip_longest(*by_kind.values()) for rows in turn if rows]

@@ -1,0 +1,164 @@
+"""Charts that follow the same cases across sizes, thread counts or hosts."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from ciphermark.analysis.rows import Row
+from ciphermark.report import naming, numbers
+from ciphermark.report.charts import one_job, wording
+from ciphermark.report.charts.model import GAIN, THROUGHPUT, Bars, Chart, Cluster, Grid, Lines, Reading, Series
+from ciphermark.report.document import Report
+
+MAX_LINES = 8  # As many as there are colours.
+MAX_HOST_BARS = 4  # More hosts than this get a grid.
+MAX_HOST_ROWS = 25
+MAX_CONTENDERS = 6
+
+Key = Callable[[Row], Hashable]
+
+
+def size_jobs(report: Report) -> list[list[Row]]:
+    def job(row: Row) -> Hashable:
+        return row.host, row.algorithm.kind, wording.like_work(row, sized=False), row.case.threads
+
+    return _followed(_sized(report), job, wording.contender)
+
+
+def sizes(report: Report, rows: list[Row]) -> Chart:
+    curves = _curves(rows, wording.contender)
+    leads, cut = wording.shortlist([curve[-1] for curve in curves], MAX_LINES, "line")
+    labels, shared = wording.names(leads)
+    subtitle = wording.subtitle("Throughput against size", shared, wording.place(report, rows[0]))
+    return _size_chart(subtitle, labels, [curve for curve in curves if curve[-1] in leads], cut)
+
+
+def host_size_cases(report: Report) -> list[list[Row]]:
+    def case(row: Row) -> Hashable:
+        return wording.contender(row), wording.like_work(row, sized=False), row.case.threads, _workload(report, row)
+
+    cases = _followed(_sized(report), case, _host)
+    return sorted((rows for rows in cases if len(set(map(_host, rows))) > 1), key=lambda rows: -_pace(rows[-1]))
+
+
+def hosts_by_size(report: Report, rows: list[Row]) -> Chart:
+    curves = _curves(rows, _host)
+    shown = curves[:MAX_LINES]
+    cut = [f"Only the fastest {len(shown)} of {len(curves)} hosts."] if len(shown) < len(curves) else []
+    subtitle = wording.subtitle("Hosts against size", wording.algorithm_name(rows[0]), wording.library_name(rows[0]))
+    return _size_chart(subtitle, [curve[0].host for curve in shown], shown, cut)
+
+
+def thread_jobs(report: Report) -> list[list[Row]]:
+    scaled = [row for row in _measured(report) if (row.host, row.case) in report.scaling]
+    return _followed(scaled, lambda row: (row.host, row.algorithm.kind, wording.like_work(row)), wording.contender)
+
+
+def threads(report: Report, rows: list[Row]) -> Chart:
+    runs = wording.grouped(sorted(rows, key=lambda row: row.case.threads), wording.contender)
+    leads, cut = wording.shortlist(sorted((run[-1] for run in runs.values()), key=_ns), MAX_LINES, "line")
+    labels, shared = wording.names(leads)
+    scale = wording.speed_scale(rows)
+    series = [
+        Series(
+            f"{label}: {wording.speed(lead, scale).text} on {lead.case.threads}",
+            {row.case.threads: Reading(report.scaling[row.host, row.case]) for row in runs[wording.contender(lead)]},
+        )
+        for lead, label in zip(leads, labels, strict=True)
+    ]
+    ticks = {count: str(count) for each in series for count in each.points}
+    first = rows[0]
+    cpus = [f"The machine has {numbers.counted(first.machine.cpus, 'CPU')}."] if first.machine else []
+    return Chart(
+        naming.job_title(first.algorithm.kind, wording.like_work(first)),
+        wording.subtitle("Thread scaling", shared, wording.place(report, first)),
+        Lines(GAIN, "Number of threads", ticks, series, ideal="perfect scaling"),
+        [*cut, "Each point is a ratio of means as found, with no interval.", *cpus],
+    )
+
+
+def host_jobs(report: Report) -> list[list[Row]]:
+    def job(row: Row) -> Hashable:
+        return row.algorithm.kind, wording.like_work(row), row.case.threads, _workload(report, row)
+
+    return _followed(_measured(report), job, wording.contender)
+
+
+def hosts(report: Report, rows: list[Row]) -> Chart:
+    cases = wording.grouped(sorted(rows, key=_ns), wording.contender)
+    leads, notes = wording.shortlist([on[0] for on in cases.values()], MAX_CONTENDERS)
+    labels, shared = wording.names(leads)
+    by_host = [{row.host: row for row in cases[wording.contender(lead)]} for lead in leads]
+    fastest_first = list(dict.fromkeys(host for on in by_host for host in on))
+    scale = wording.speed_scale(rows)
+    shape: Bars | Grid
+    if len(fastest_first) <= MAX_HOST_BARS:
+        shown = [host for host in report.sites if host in fastest_first]
+        readings = [[wording.speed(on[host], scale) if host in on else None for host in shown] for on in by_host]
+        standings = [lead.algorithm.security.standing for lead in leads]
+        shape = Bars(scale, list(map(Cluster, labels, standings, readings)), shown)
+        notes.append(wording.WHISKERS)
+    else:
+        shown = fastest_first[:MAX_HOST_ROWS]
+        cells = {
+            (down, across): wording.speed(on[host], scale)
+            for across, on in enumerate(by_host)
+            for down, host in enumerate(shown)
+            if host in on
+        }
+        shape = Grid(scale, shown, labels, cells)
+        if len(shown) < len(fastest_first):
+            notes.append(f"Only the fastest {len(shown)} of {len(fastest_first)} hosts, going by the first column.")
+    notes += naming.mark_legend([on[host] for on in by_host for host in shown if host in on])
+    title = naming.job_title(rows[0].algorithm.kind, wording.like_work(rows[0]), rows[0].case.threads)
+    return Chart(title, wording.subtitle("Hosts side by side", shared), shape, notes)
+
+
+def _followed(rows: Iterable[Row], chart: Key, line: Key) -> list[list[Row]]:
+    """The rows of each chart, without the lines that would have only one point."""
+    charts = [wording.grouped(own, line).values() for own in wording.grouped(rows, chart).values()]
+    return [kept for lines in charts if (kept := [row for points in lines if len(points) > 1 for row in points])]
+
+
+def _measured(report: Report) -> list[Row]:
+    return [row for rows in one_job.jobs(report) for row in rows]
+
+
+def _sized(report: Report) -> list[Row]:
+    """Smallest first within each job. An empty message has no throughput, and no place on a log axis."""
+    return [row for row in _measured(report) if row.work.size]
+
+
+def _workload(report: Report, row: Row) -> int | None:
+    return report.sites[row.host].workloads.get(row.work.operation)
+
+
+def _host(row: Row) -> str:
+    return row.host
+
+
+def _ns(row: Row) -> float:
+    assert row.figure
+    return row.figure.ns
+
+
+def _pace(row: Row) -> float:
+    return row.bytes_per_s or 0
+
+
+def _curves(rows: list[Row], line: Key) -> list[list[Row]]:
+    return sorted(wording.grouped(rows, line).values(), key=lambda curve: -_pace(curve[-1]))
+
+
+def _size_chart(subtitle: str, labels: Sequence[str], curves: list[list[Row]], cut: list[str]) -> Chart:
+    series = [
+        Series(label + wording.marks(curve), {row.work.size or 0: wording.speed(row, THROUGHPUT) for row in curve})
+        for label, curve in zip(labels, curves, strict=True)
+    ]
+    ticks = {size: numbers.size(size) for each in series for size in each.points}
+    cut = [note.replace(".", ", going by the largest size.") for note in cut]
+    first = curves[0][0]
+    return Chart(
+        naming.job_title(first.algorithm.kind, wording.like_work(first, sized=False), first.case.threads),
+        subtitle,
+        Lines(THROUGHPUT, "Message size (bytes, log scale)", ticks, series),
+        [*cut, wording.WHISKERS, *naming.mark_legend([row for curve in curves for row in curve])],
+    )

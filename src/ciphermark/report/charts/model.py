@@ -1,0 +1,118 @@
+"""A chart as data. Its text is raw, and nothing here needs matplotlib."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ciphermark.catalog import Standing
+
+
+@dataclass(frozen=True)
+class Scale:
+    title: str
+    units: tuple[str, ...]  # Each is a thousand times the one before.
+
+    def unit_for(self, value: float) -> tuple[str, float]:
+        """The unit that suits a value, and its size."""
+        step = min(max(int(math.log10(value) // 3), 0), len(self.units) - 1)
+        return self.units[step], 1000.0**step
+
+
+THROUGHPUT = Scale("Throughput", ("B/s", "kB/s", "MB/s", "GB/s"))
+RATE = Scale("Speed", ("operations/s", "thousand operations/s", "million operations/s"))
+TIME = Scale("Time of one call", ("ns", "µs", "ms", "s"))
+GAIN = Scale("Total speed", ("× one thread",))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A value in its scale's first unit, with its 95% interval if it has one."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+    text: str = ""
+    marks: str = ""  # Such as ` [k]`; the chart's notes explain them.
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        """What an axis must hold. A very wide interval runs off the edge, so that it cannot squash the rest."""
+        return max(self.low or self.value, self.value / 1.5), min(self.high or self.value, self.value * 1.5)
+
+
+@dataclass(frozen=True)
+class Cluster:
+    label: str
+    standing: Standing
+    readings: Sequence[Reading | None]  # One for each of `Bars.series`, or just one.
+    rank: str = ""
+
+
+@dataclass(frozen=True)
+class Bars:
+    scale: Scale
+    clusters: Sequence[Cluster]
+    series: Sequence[str] = ()  # With none, a bar's colour shows its standing.
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    points: Mapping[int, Reading]  # In ascending order.
+
+
+@dataclass(frozen=True)
+class Lines:
+    scale: Scale
+    across: str  # The title of the horizontal axis.
+    ticks: Mapping[int, str]
+    series: Sequence[Series]
+    ideal: str = ""  # The name of a guide along y = x. Without one, the horizontal axis is logarithmic.
+
+
+@dataclass(frozen=True)
+class Grid:
+    scale: Scale
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Mapping[tuple[int, int], Reading]
+
+
+@dataclass(frozen=True)
+class Dot:
+    label: str
+    standing: Standing
+    bits: int
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Scatter:
+    scale: Scale
+    across: str
+    dots: Sequence[Dot]  # Fastest first.
+
+
+@dataclass(frozen=True)
+class Box:
+    label: str
+    standing: Standing
+    spread: Sequence[float]  # The least, the quartiles and the most, in nanoseconds.
+    mean: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Boxes:
+    boxes: Sequence[Box]
+
+
+Shape = Bars | Lines | Grid | Scatter | Boxes
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    subtitle: str
+    shape: Shape
+    notes: Sequence[str]

@@ -1,0 +1,115 @@
+"""Charts of like work on one host. Rows come fastest first."""
+
+from ciphermark.analysis.rows import Row
+from ciphermark.catalog import Kind
+from ciphermark.report import naming, numbers
+from ciphermark.report.charts import wording
+from ciphermark.report.charts.model import Bars, Box, Boxes, Chart, Cluster, Dot, Grid, Scatter, Shape
+from ciphermark.report.document import Report
+
+MAX_BARS = 15
+MAX_DOTS = 16
+MAX_GRID_ROWS = 25
+MAX_GRID_COLUMNS = 20
+_RANK_SIGNS = {"=": "Ranks with = cannot be told apart.", "?": "A rank of ? has too few samples."}
+
+
+def jobs(report: Report) -> list[list[Row]]:
+    return [[place.row for place in group.places] for group in report.groups if group.kind != Kind.NULL]
+
+
+def ranking(report: Report, rows: list[Row]) -> Chart:
+    shown, cut = wording.shortlist(rows, MAX_BARS)
+    ranks = [""] * len(shown)
+    if len(rows) > 1 and shown == rows[: len(shown)]:
+        places = next(group.places for group in report.groups if group.places[0].row is rows[0])
+        ranks = ["?" if each.rank is None else f"{'=' * each.tied}{each.rank}" for each in places[: len(shown)]]
+    scale = wording.speed_scale(rows)
+    labels, shared = wording.names(shown)
+    clusters = [
+        Cluster(label, row.algorithm.security.standing, [wording.speed(row, scale)], rank)
+        for row, label, rank in zip(shown, labels, ranks, strict=True)
+    ]
+    signs = [meaning for sign, meaning in _RANK_SIGNS.items() if sign in "".join(ranks)]
+    notes = [*cut, wording.WHISKERS, *signs, *naming.mark_legend(shown)]
+    return _chart(report, rows, ["Fastest first", shared], Bars(scale, clusters), notes)
+
+
+def grid_jobs(report: Report) -> list[list[Row]]:
+    return [
+        rows
+        for rows in jobs(report)
+        if len({row.algorithm.id for row in rows}) > 1 and len(set(map(wording.library_name, rows))) > 1
+    ]
+
+
+def grid(report: Report, rows: list[Row]) -> Chart:
+    algorithms = list(wording.grouped(rows, wording.algorithm_name))
+    libraries = list(wording.grouped(rows, wording.library_name))
+    down, across = algorithms[:MAX_GRID_ROWS], libraries[:MAX_GRID_COLUMNS]
+    shown = {
+        (down.index(algorithm), across.index(library)): row
+        for row in rows
+        if (algorithm := wording.algorithm_name(row)) in down and (library := wording.library_name(row)) in across
+    }
+    scale = wording.speed_scale(rows)
+    cuts = [
+        f"Only the fastest {len(some)} of {len(every)} {noun}."
+        for some, every, noun in ((down, algorithms, "algorithms"), (across, libraries, "libraries"))
+        if len(some) < len(every)
+    ]
+    shape = Grid(scale, down, across, {cell: wording.speed(row, scale) for cell, row in shown.items()})
+    return _chart(report, rows, ["Algorithm by library"], shape, [*cuts, *naming.mark_legend(list(shown.values()))])
+
+
+def strength_jobs(report: Report) -> list[list[Row]]:
+    rated = [[row for row in rows if _bits(row)] for rows in jobs(report)]
+    return [rows for rows in rated if len(set(map(_bits, rows))) > 1]
+
+
+def strength(report: Report, rows: list[Row]) -> Chart:
+    best = [same[0] for same in wording.grouped(rows, wording.algorithm_name).values()]
+    # The fastest at each strength is what the chart is for, so those are the last to go.
+    leaders = [same[0] for same in wording.grouped(best, _bits).values()]
+    kept = list(dict.fromkeys(row.case for row in leaders + best))[:MAX_DOTS]
+    shown = [row for row in best if row.case in kept]
+    scale = wording.speed_scale(rows)
+    labels, shared = wording.names(shown)
+    dots = [
+        Dot(label, row.algorithm.security.standing, _bits(row), wording.speed(row, scale))
+        for row, label in zip(shown, labels, strict=True)
+    ]
+    cuts = {
+        f"Only {len(shown)} of {len(best)} algorithms: the fastest at each strength, and overall.": shown != best,
+        "Each algorithm in its fastest library.": len(best) < len(rows),
+    }
+    notes = [*(cut for cut, made in cuts.items() if made), wording.WHISKERS, *naming.mark_legend(shown)]
+    across = "Collision resistance" if rows[0].algorithm.kind == Kind.HASH else "Classical strength"
+    shape = Scatter(scale, f"{across} (bits, not to scale)", dots)
+    return _chart(report, rows, ["Speed against strength", shared], shape, notes)
+
+
+def random_jobs(report: Report) -> list[list[Row]]:
+    return [random for rows in jobs(report) if (random := [row for row in rows if row.figure and row.figure.spread])]
+
+
+def spread(report: Report, rows: list[Row]) -> Chart:
+    shown, cut = wording.shortlist(rows, MAX_BARS)
+    labels, shared = wording.names(shown)
+    boxes = [
+        Box(label, row.algorithm.security.standing, figure.spread, figure.ns, numbers.counted(figure.samples, "call"))
+        for row, label in zip(shown, labels, strict=True)
+        if (figure := row.figure)
+    ]
+    notes = [*cut, "A box holds the middle half of the calls, split at the median. Whiskers reach the extremes."]
+    return _chart(report, rows, ["Spread of random costs", shared], Boxes(boxes), notes)
+
+
+def _bits(row: Row) -> int:
+    return row.algorithm.security.bits or 0
+
+
+def _chart(report: Report, rows: list[Row], subject: list[str], shape: Shape, notes: list[str]) -> Chart:
+    first = rows[0]
+    title = naming.job_title(first.algorithm.kind, wording.like_work(first), first.case.threads)
+    return Chart(title, wording.subtitle(*subject, wording.place(report, first)), shape, notes)

@@ -1,0 +1,93 @@
+"""What all kinds of chart share: speeds, names, titles and notes."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ciphermark.analysis.rows import Row
+from ciphermark.report import naming, numbers
+from ciphermark.report.charts.model import RATE, THROUGHPUT, Reading, Scale
+from ciphermark.report.document import Report
+from ciphermark.report.quantities import is_bulk
+from ciphermark.study.case import Work
+
+WHISKERS = "Whiskers are 95% intervals."
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
+    found: dict[Key, list[Row]] = {}
+    for row in rows:
+        found.setdefault(key(row), []).append(row)
+    return found
+
+
+def like_work(row: Row, *, sized: bool = True) -> Work:
+    return replace(row.work, algorithm="", blockwise=False, size=row.work.size if sized else None)
+
+
+def contender(row: Row) -> tuple[object, ...]:
+    return row.algorithm.id, row.work.blockwise, row.case.library, row.case.accel
+
+
+def speed_scale(rows: Iterable[Row]) -> Scale:
+    return THROUGHPUT if any(map(is_bulk, rows)) else RATE
+
+
+def speed(row: Row, scale: Scale) -> Reading:
+    figure = row.figure
+    assert figure
+    amount, write = (row.work.size or 0, numbers.throughput) if scale is THROUGHPUT else (1, numbers.rate)
+    value = amount * 1e9 / figure.ns
+    low, high = (amount * 1e9 / ns if ns else None for ns in (figure.high, figure.low))
+    return Reading(value, low, high, write(value, figure.precision), marks([row]))
+
+
+def marks(rows: Iterable[Row]) -> str:
+    letters = "".join(dict.fromkeys("".join(map(naming.mark_letters, rows))))
+    return f" [{letters}]" if letters else ""
+
+
+def algorithm_name(row: Row) -> str:
+    standing = row.algorithm.security.standing
+    traits = [standing] * (standing in naming.STANDING_MARKS) + ["block by block"] * row.work.blockwise
+    return f"{row.algorithm.id} ({', '.join(traits)})" if traits else row.algorithm.id
+
+
+def library_name(row: Row) -> str:
+    return row.case.library + (" (accel off)" if row.case.accel == "off" else "")
+
+
+def names(rows: Sequence[Row]) -> tuple[list[str], str]:
+    """A label for each row, and what they all share, which the labels leave out."""
+    algorithms, libraries = list(map(algorithm_name, rows)), list(map(library_name, rows))
+    if len(set(libraries)) == 1:
+        return algorithms, libraries[0]
+    if len(set(algorithms)) == 1:
+        return libraries, algorithms[0]
+    return [f"{algorithm}, {library}" for algorithm, library in zip(algorithms, libraries, strict=True)], ""
+
+
+def place(report: Report, row: Row) -> str:
+    machine = (row.machine.board or row.machine.cpu) if row.machine else ""
+    return subtitle(row.host if len(report.sites) > 1 else "", machine)
+
+
+def subtitle(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def shortlist(ordered: Sequence[Row], most: int, noun: str = "case") -> tuple[list[Row], list[str]]:
+    """The rows that there is room for, and a note if that is not all. They come fastest first.
+
+    A crowd is thinned to each algorithm's fastest library, or one algorithm would fill the chart.
+    """
+    if len(ordered) <= most:
+        return list(ordered), []
+    best = [rows[0] for rows in grouped(ordered, lambda row: (row.algorithm.id, row.case.accel)).values()]
+    total = numbers.counted(len(ordered), noun)
+    if not 3 <= len(best) < len(ordered):
+        return list(ordered[:most]), [f"Only the fastest {most} of {total}."]
+    cut = f", and only the fastest {most} of those {len(best)}" if len(best) > most else ""
+    return best[:most], [f"Of {total}, only each algorithm's fastest library{cut}."]
