@@ -223,7 +223,7 @@ def public_key(options: Options, kind: str, keygen: Sequence[str] = (), scheme: 
     is_public = op in ("verify", "encrypt", "encapsulate")
     action = (f"-{op.removesuffix('sulate')}", *(("-pubin",) if is_public else ()))
     rejected_by = {
-        "verify": ("Verification Failure", "Error reading signature"),
+        "verify": ("Error reading signature",),
         "decrypt": ("operation error",),
         "decapsulate": ("operation error",),
     }.get(op, ())
@@ -236,11 +236,18 @@ def public_key(options: Options, kind: str, keygen: Sequence[str] = (), scheme: 
         ours, theirs = split_fields(pair)
         return private(ours), "-peerkey", public(theirs)
 
-    def verify(key: str, data: File, signature: File) -> None:
+    def verify(key: str, data: File, signature: File) -> File:
         try:
-            pkeyutl(key, "-in", data.name, "-sigfile", signature.name)
-        except CommandFailed as failure:  # OpenSSL 3.0 gives no reason for this one.
-            raise failure if bytes(signature) else Rejected("the signature is empty") from None
+            return pkeyutl(key, "-in", data.name, "-sigfile", signature.name)
+        except CommandFailed as failure:
+            if commands.out.path.exists() and b"Verification Failure" in bytes(commands.out):
+                raise Rejected("Signature Verification Failure") from failure
+            raise
+
+    def verdict(report: File) -> bytes:
+        if b"Verified Successfully" not in bytes(report):
+            raise Refusal("openssl pkeyutl ended with status 0 and no verdict")
+        return verified(report)
 
     stage: Mapping[str, Callable[[bytes], object]] = {
         "key": public if is_public else private,
@@ -250,7 +257,7 @@ def public_key(options: Options, kind: str, keygen: Sequence[str] = (), scheme: 
     if op == "derive":
         return Task(with_key=lambda keys: pkeyutl(*keys), stage={"key": both_keys})
     if op == "verify":
-        return Task("input extra", with_key=verify, encode=verified, stage=stage)
+        return Task("input extra", with_key=verify, encode=verdict, stage=stage)
     if op == "encapsulate":
         return Task(
             with_key=lambda key: pkeyutl(key, "-secret", secret.name),

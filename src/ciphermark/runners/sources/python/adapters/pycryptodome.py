@@ -243,7 +243,7 @@ def dsa(options: Options, bits: int) -> Task:
 
 
 def ecdsa(options: Options, curve: str) -> Task:
-    scheme = partial(_part("Signature.DSS", "new"), mode="fips-186-3")
+    scheme = partial(_part("Signature.DSS", "new"), mode="sec1" if curve == "secp256k1" else "fips-186-3")
     return _signature(options.op, _curve_keys(curve), scheme, "SHA384" if curve == "p384" else "SHA256")
 
 
