@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Prepares and lints the Rust runner.
+set -euo pipefail
+
+case "${1:-}" in
+install)
+    if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
+        rustup component add rustfmt clippy
+    fi
+    ;;
+lint)
+    cache=${CIPHERMARK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ciphermark}
+    cd src/ciphermark/runners/sources/rust
+    cargo fmt --check
+    # With the profile and target folder of the manifest's builds, clippy shares their compiled C and macros.
+    for library in rustcrypto aws-lc; do
+        cargo clippy --quiet --release --locked --features="$library" --target-dir="$cache/rust/$library" -- -D warnings
+    done
+    ;;
+*)
+    echo "usage: $0 install|lint" >&2
+    exit 2
+    ;;
+esac

@@ -1,0 +1,169 @@
+//! What an adapter tells the core.
+
+use std::collections::BTreeMap;
+
+use crate::{Message, Output, Result};
+
+pub struct Library {
+    pub version: String,
+    pub backend: String,
+    /// Both the dispatch table and the capability list, keyed by catalog id.
+    pub algorithms: BTreeMap<String, Algorithm>,
+}
+
+/// The operations of one catalog id.
+#[derive(Default)]
+pub struct Algorithm {
+    pub(crate) operations: Vec<(&'static str, Operation)>,
+    pub(crate) encodings: String,
+}
+
+impl Algorithm {
+    pub fn with(mut self, name: &'static str, operation: Operation) -> Self {
+        self.operations.push((name, operation));
+        self
+    }
+
+    /// A cipher or an AEAD, whose output buffers `open` can size by their input.
+    pub fn symmetric(encrypt: Operation, decrypt: Operation, keygen: Operation) -> Self {
+        Self::default()
+            .with("encrypt", Operation { bulk: true, ..encrypt })
+            .with("decrypt", Operation { bulk: true, ..decrypt })
+            .with("keygen", keygen)
+    }
+
+    /// Keys are PKCS#8 and SubjectPublicKeyInfo, not fields.
+    pub fn der_keys(mut self) -> Self {
+        self.encodings += " keys=der";
+        self
+    }
+
+    pub fn der_signatures(mut self) -> Self {
+        self.encodings += " format=der";
+        self
+    }
+}
+
+/// A function that every worker's thread can have a copy of.
+pub trait Callback: Copy + Send + 'static {}
+impl<F: Copy + Send + 'static> Callback for F {}
+
+/// Makes the library objects of each worker.
+pub struct Operation {
+    pub(crate) make: Box<dyn Fn() -> Box<dyn Task>>,
+    pub(crate) bulk: bool,
+    pub(crate) rekeys: bool,
+    pub(crate) encodes_later: bool,
+}
+
+impl Operation {
+    /// Prepares a key with `load`, and handles each message in `call`.
+    pub fn keyed<K: Send + 'static>(
+        load: impl Fn(&[u8]) -> Result<K> + Callback,
+        call: impl Fn(&mut K, &Message, &mut Output) -> Result + Callback,
+    ) -> Self {
+        Self::new(move || Box::new(Keyed { key: None, load, call }))
+    }
+
+    pub fn keyless(call: impl Fn(&Message, &mut Output) -> Result + Callback) -> Self {
+        Self::keyed(|_| Ok(()), move |(), message, output| call(message, output))
+    }
+
+    /// Times `generate`, and encodes its last result only on demand.
+    pub fn generator<T: Send + 'static>(
+        generate: impl Fn() -> Result<T> + Callback,
+        encode: impl Fn(&T, &mut Output) -> Result + Callback,
+    ) -> Self {
+        Self::keyed_generator(|_| Ok(()), move |()| generate(), encode)
+    }
+
+    /// A generator whose key is a set of parameters.
+    pub fn keyed_generator<K: Send + 'static, T: Send + 'static>(
+        load: impl Fn(&[u8]) -> Result<K> + Callback,
+        generate: impl Fn(&K) -> Result<T> + Callback,
+        encode: impl Fn(&T, &mut Output) -> Result + Callback,
+    ) -> Self {
+        let make = move || Box::new(Generator { key: None, made: None, load, generate, encode }) as _;
+        Self { encodes_later: true, ..Self::new(make) }
+    }
+
+    /// Says that each call has to set the key up again.
+    pub fn rekeying(self) -> Self {
+        Self { rekeys: true, ..self }
+    }
+
+    fn new(make: impl Fn() -> Box<dyn Task> + 'static) -> Self {
+        Self { make: Box::new(make), bulk: false, rekeys: false, encodes_later: false }
+    }
+}
+
+/// One worker's use of the library. Calls go through a trait object, so the optimiser cannot drop their work.
+pub(crate) trait Task: Send {
+    fn set_key(&mut self, key: &[u8]) -> Result;
+    fn call(&mut self, message: &Message, output: &mut Output) -> Result;
+    fn encode(&self, _output: &mut Output) -> Result {
+        Ok(())
+    }
+}
+
+const NO_KEY: &str = "no key is set up";
+
+// The alignment keeps two workers' state out of one cache line.
+#[repr(align(128))]
+struct Keyed<K, L, C> {
+    key: Option<K>,
+    load: L,
+    call: C,
+}
+
+impl<K: Send, L, C> Task for Keyed<K, L, C>
+where
+    L: Fn(&[u8]) -> Result<K> + Send,
+    C: Fn(&mut K, &Message, &mut Output) -> Result + Send,
+{
+    fn set_key(&mut self, key: &[u8]) -> Result {
+        self.key = Some((self.load)(key)?);
+        Ok(())
+    }
+
+    fn call(&mut self, message: &Message, output: &mut Output) -> Result {
+        (self.call)(self.key.as_mut().ok_or(NO_KEY)?, message, output)
+    }
+}
+
+struct Generator<K, T, L, G, E> {
+    key: Option<K>,
+    made: Option<T>,
+    load: L,
+    generate: G,
+    encode: E,
+}
+
+impl<K: Send, T: Send, L, G, E> Task for Generator<K, T, L, G, E>
+where
+    L: Fn(&[u8]) -> Result<K> + Send,
+    G: Fn(&K) -> Result<T> + Send,
+    E: Fn(&T, &mut Output) -> Result + Send,
+{
+    fn set_key(&mut self, key: &[u8]) -> Result {
+        self.key = Some((self.load)(key)?);
+        Ok(())
+    }
+
+    fn call(&mut self, _: &Message, _: &mut Output) -> Result {
+        self.made = Some((self.generate)(self.key.as_ref().ok_or(NO_KEY)?)?);
+        Ok(())
+    }
+
+    fn encode(&self, output: &mut Output) -> Result {
+        (self.encode)(self.made.as_ref().ok_or("nothing has been generated")?, output)
+    }
+}
+
+/// A crate's name and the version that was compiled in.
+pub fn crate_version(name: &str) -> String {
+    let entry = format!("name = \"{name}\"");
+    let mut lines = include_str!("../Cargo.lock").lines().skip_while(|line| *line != entry);
+    let version = lines.nth(1).and_then(|line| line.split('"').nth(1));
+    format!("{name} {}", version.expect("the crate is in Cargo.lock"))
+}

@@ -1,0 +1,128 @@
+//! The only place where the library is called and timed.
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    thread,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    Result,
+    failure::catch,
+    job::Job,
+    protocol::{Reply, Request},
+    session::Session,
+};
+
+/// As much as a main thread usually has: post-quantum keys and signatures live on the stack.
+const STACK_BYTES: usize = 8 << 20;
+
+/// What the workers of one `run` share.
+struct Race {
+    calls: u64,
+    laps: u64,
+    keep: bool,
+    unready: AtomicUsize,
+    over: AtomicBool,
+}
+
+/// What one worker did in a race. It has at least one lap.
+struct Record {
+    laps: Vec<(Instant, Duration)>,
+    kept: Vec<Vec<u8>>,
+}
+
+pub fn run(session: &mut Session, request: &Request) -> Result<Reply> {
+    request.allow(&["job", "n", "laps", "keep", "tail"])?;
+    let job = session.job(request.name("job")?)?.clone();
+    let keep = request.has("keep").then(|| request.name("keep")).transpose()?;
+    let tail = request.has("tail").then(|| request.size("tail", 0)).transpose()?;
+    if keep.is_some() && job.threads() > 1 {
+        return Err("keep needs a job with one worker".into());
+    }
+    let race = Race {
+        calls: request.number("n", 1)?,
+        laps: if request.has("laps") { request.number("laps", 1)? } else { 1 },
+        keep: keep.is_some(),
+        unready: job.threads().into(),
+        over: false.into(),
+    };
+
+    let mut records = race.hold(&job)?;
+    let mut reply = summarise(&job, &records)?;
+    if let Some(list) = keep {
+        session.append(list, records.swap_remove(0).kept);
+    }
+    if let Some(length) = tail {
+        reply.fields += &tails(&job, length)?;
+    }
+    Ok(reply)
+}
+
+impl Race {
+    fn hold(&self, job: &Job) -> Result<Vec<Record>> {
+        if job.threads() == 1 {
+            return Ok(vec![self.do_laps(job, 0)?]);
+        }
+        thread::scope(|scope| {
+            let spawn = |index| {
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                    let record = catch(|| self.do_laps(job, index));
+                    self.over.store(true, Relaxed);
+                    record
+                })
+            };
+            let threads: std::io::Result<Vec<_>> = (0..job.threads()).map(spawn).collect();
+            let threads = threads.inspect_err(|_| self.over.store(true, Relaxed))?;
+            threads.into_iter().map(|thread| thread.join().map_err(|_| "a worker died")?).collect()
+        })
+    }
+
+    fn do_laps(&self, job: &Job, index: usize) -> Result<Record> {
+        let mut chain = job.chain(index)?;
+        chain.forget();
+        let mut record = Record { laps: Vec::with_capacity(self.laps.min(1 << 12) as usize), kept: Vec::new() };
+        // Threads that slept at a barrier would wake one after another.
+        self.unready.fetch_sub(1, Relaxed);
+        while self.unready.load(Relaxed) > 0 && !self.over.load(Relaxed) {
+            thread::yield_now();
+        }
+        for _ in 0..self.laps {
+            let start = Instant::now();
+            for _ in 0..self.calls {
+                chain.call()?;
+            }
+            let end = Instant::now();
+            record.laps.push((start, end - start));
+            if self.keep {
+                record.kept.push(chain.worker.last_output()?.to_vec());
+            }
+            if self.over.load(Relaxed) {
+                break;
+            }
+        }
+        Ok(record)
+    }
+}
+
+fn summarise(job: &Job, records: &[Record]) -> Result<Reply> {
+    let laps = || records.iter().flat_map(|record| &record.laps);
+    let (start, end) = (laps().map(|(start, _)| *start).min(), laps().map(|(start, time)| *start + *time).max());
+    let wall = start.zip(end).map(|(start, end)| (end - start).as_nanos()).ok_or("no lap was run")?;
+    let counts = each_worker(job, |index| Ok(job.worker(index)?.calls.to_string()))?;
+    let times: Vec<_> = laps().map(|(_, time)| time.as_nanos().to_string()).collect();
+    Ok(Reply { fields: format!(" wall={wall} count={counts}"), payload: Some(times.join(" ").into_bytes()) })
+}
+
+fn tails(job: &Job, length: usize) -> Result<String> {
+    let ends = each_worker(job, |index| {
+        let mut worker = job.worker(index)?;
+        let output = worker.last_output()?;
+        Ok(output[output.len().saturating_sub(length)..].iter().map(|byte| format!("{byte:02x}")).collect())
+    })?;
+    Ok(format!(" size={} tail={ends}", job.worker(0)?.last_output()?.len()))
+}
+
+fn each_worker(job: &Job, describe: impl Fn(usize) -> Result<String>) -> Result<String> {
+    Ok((0..job.threads()).map(describe).collect::<Result<Vec<_>>>()?.join(","))
+}

@@ -1,0 +1,146 @@
+//! The verbs, and the lists and jobs that they work on.
+
+use std::{collections::HashMap, fmt::Write, sync::Arc};
+
+use crate::{
+    Algorithm, Library, Operation, Result,
+    data::allocate,
+    job::{self, Job},
+    protocol::{Reply, Request},
+    run,
+};
+
+/// Never empty.
+pub type List = Arc<Vec<Vec<u8>>>;
+
+pub struct Session {
+    pub library: Library,
+    lists: HashMap<String, List>,
+    jobs: HashMap<String, Arc<Job>>,
+}
+
+impl Session {
+    pub fn new(mut library: Library) -> Self {
+        library.algorithms.insert("null".into(), Algorithm::default().with("null", Operation::keyless(|_, _| Ok(()))));
+        Self { library, lists: HashMap::new(), jobs: HashMap::new() }
+    }
+
+    pub fn handle(&mut self, request: &Request, payload: Vec<u8>) -> Result<Reply> {
+        match request.verb {
+            "hello" => self.hello(request),
+            "put" => self.put(request, payload),
+            "open" => self.open(request),
+            "run" => run::run(self, request),
+            "get" => self.get(request),
+            "drop" => self.drop(request),
+            verb => Err(format!("unknown verb {verb:?}").into()),
+        }
+    }
+
+    pub fn list(&self, name: &str) -> Result<&List> {
+        self.lists.get(name).ok_or_else(|| format!("unknown list {name:?}").into())
+    }
+
+    pub fn job(&self, name: &str) -> Result<&Arc<Job>> {
+        self.jobs.get(name).ok_or_else(|| format!("unknown job {name:?}").into())
+    }
+
+    pub fn append(&mut self, list: &str, items: Vec<Vec<u8>>) {
+        Arc::make_mut(self.lists.entry(list.into()).or_default()).extend(items);
+    }
+
+    fn hello(&self, request: &Request) -> Result<Reply> {
+        request.allow(&[])?;
+        let Library { version, backend, algorithms } = &self.library;
+        let (compiler, flags) = (env!("RUNNER_COMPILER"), env!("RUNNER_FLAGS"));
+        let mut text = format!("version {version}\nbackend {backend}\nruntime Rust, {compiler}\nflags {flags}\n");
+        for (id, algorithm) in algorithms {
+            let operations: Vec<_> = algorithm.operations.iter().map(|(name, _)| *name).collect();
+            writeln!(text, "algorithm {id} {}{}", operations.join(","), algorithm.encodings)?;
+        }
+        Ok(Reply { fields: " protocol=1".into(), payload: Some(text.into_bytes()) })
+    }
+
+    fn put(&mut self, request: &Request, payload: Vec<u8>) -> Result<Reply> {
+        request.allow(&["list", "count", "size"])?;
+        let name = request.name("list")?;
+        let items = match (request.has("len"), request.has("count"), request.has("size")) {
+            (true, false, false) => vec![payload],
+            (true, true, false) => cut(&payload, request.size("count", 1)?)?,
+            (true, false, true) => vec![repeat(&payload, request.size("size", 0)?)?],
+            _ => return Err("put needs len, and takes count or size but not both".into()),
+        };
+        self.append(name, items);
+        Ok(Reply::default())
+    }
+
+    fn open(&mut self, request: &Request) -> Result<Reply> {
+        let name = request.name("job")?;
+        if self.jobs.contains_key(name) {
+            return Err(format!("job {name:?} is already open").into());
+        }
+        let job = job::open(self, request)?;
+        let fields = format!(" reuse={}", u8::from(job.reuses_key));
+        self.jobs.insert(name.into(), Arc::new(job));
+        Ok(Reply { fields, payload: None })
+    }
+
+    fn get(&self, request: &Request) -> Result<Reply> {
+        if request.one_of(&["job", "list"])? == "job" {
+            request.allow(&["job", "offset", "length"])?;
+            return window(request, self.job(request.name("job")?)?.worker(0)?.last_output()?);
+        }
+        request.allow(&["list", "index", "offset", "length"])?;
+        let index = request.size("index", 0)?;
+        let item = self.list(request.name("list")?)?.get(index);
+        window(request, item.ok_or_else(|| format!("the list has no item {index}"))?)
+    }
+
+    fn drop(&mut self, request: &Request) -> Result<Reply> {
+        let kinds = ["job", "list", "all"];
+        request.allow(&kinds)?;
+        let kind = request.one_of(&kinds)?;
+        let name = request.name(kind)?;
+        let found = match kind {
+            "job" => self.jobs.remove(name).is_some(),
+            "list" => self.lists.remove(name).is_some(),
+            _ => {
+                request.choice("all", &["1"])?;
+                self.jobs.clear();
+                self.lists.clear();
+                true
+            }
+        };
+        if found { Ok(Reply::default()) } else { Err(format!("unknown {kind} {name:?}").into()) }
+    }
+}
+
+fn cut(bytes: &[u8], count: usize) -> Result<Vec<Vec<u8>>> {
+    let length = bytes.len() / count;
+    if length * count != bytes.len() {
+        return Err(format!("{} bytes cannot be cut into {count} equal items", bytes.len()).into());
+    }
+    let mut items = allocate(count)?;
+    items.extend((0..count).map(|index| bytes[index * length..][..length].to_vec()));
+    Ok(items)
+}
+
+fn repeat(pattern: &[u8], size: usize) -> Result<Vec<u8>> {
+    if pattern.is_empty() && size > 0 {
+        return Err("there are no bytes to repeat".into());
+    }
+    let mut item = allocate(size)?;
+    while item.len() < size {
+        item.extend_from_slice(&pattern[..pattern.len().min(size - item.len())]);
+    }
+    Ok(item)
+}
+
+fn window(request: &Request, bytes: &[u8]) -> Result<Reply> {
+    let rest = &bytes[request.size_or("offset", 0, 0)?.min(bytes.len())..];
+    let length = match request.text("length") {
+        None | Some("all") => rest.len(),
+        Some(_) => request.size("length", 0)?.min(rest.len()),
+    };
+    Ok(Reply { fields: format!(" size={}", bytes.len()), payload: Some(rest[..length].to_vec()) })
+}
