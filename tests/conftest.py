@@ -19,6 +19,7 @@ from ciphermark.runners.manifest import Manifest, manifests
 from ciphermark.runners.spec import LibrarySpec, all_libraries, parse_libraries
 
 VECTORS = Path(__file__).resolve().parents[2] / "shared" / "vectors"
+NOT_READY = "not ready: "
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,16 @@ def ready_or_skip(spec):
         return found
     if spec in named_in("CIPHERMARK_REQUIRE"):
         pytest.fail(f"{spec} is required: {found}", pytrace=False)
-    pytest.skip(str(found))
+    pytest.skip(f"{NOT_READY}{found}")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Gives a library that is not ready one line of the summary, which pytest groups by place, not one per test."""
+    report = yield
+    if report.skipped and isinstance(report.longrepr, tuple) and NOT_READY in report.longrepr[2]:
+        report.longrepr = (__file__, 1, report.longrepr[2])
+    return report
 
 
 def pytest_generate_tests(metafunc):
