@@ -1,5 +1,7 @@
 """`ciphermark list`."""
 
+import textwrap
+
 import click
 
 from ciphermark import catalog
@@ -7,6 +9,7 @@ from ciphermark.catalog import Algorithm, Kind
 from ciphermark.cli import libraries
 from ciphermark.cli.info import WIDTH, offering, show, trade_offs
 from ciphermark.runners.inventory import offers
+from ciphermark.study.load import bundled_studies, load_study
 
 LEGEND = """\
 Bits: strength against ordinary computers; for a hash, against collisions.
@@ -24,6 +27,7 @@ def command() -> None:
       ciphermark list algorithms aead 'rsa-*'
       ciphermark list modes
       ciphermark list libraries
+      ciphermark list studies
     """
 
 
@@ -76,6 +80,25 @@ def list_modes() -> None:
         show(f"{mode.id}: {mode.standing}", trade_offs(mode))
         click.echo()
     click.echo("For a mode's origin, standard and algorithms: ciphermark info MODE")
+
+
+@command.command("studies")
+def list_studies() -> None:
+    """List the studies that ship with ciphermark.
+
+    \b
+    Example:
+      ciphermark list studies
+    """
+    for name in bundled_studies():
+        study, _ = load_study(name)
+        needed = ", ".join(dict.fromkeys(label for measure in study.measures for label in measure.libraries))
+        click.echo(f"{name}: {study.title}")
+        facts = f"{len(study.claims)} claims; a budget of {study.budget:g} s; libraries: {needed}."
+        for paragraph in (study.description, facts):
+            click.echo(textwrap.fill(paragraph, WIDTH, initial_indent="  ", subsequent_indent="  "))
+        click.echo()
+    click.echo("To run one: ciphermark run --study NAME [--quick]\nTo write your own: ciphermark new")
 
 
 command.add_command(libraries.command, "libraries")

@@ -17,6 +17,7 @@ from ciphermark.results.reader import Result
 @click.argument("paths", nargs=-1, required=True, metavar="RESULT...", type=click.Path(path_type=Path))
 @shared.format_option
 @shared.output_option
+@click.option("--claims", is_flag=True, help="Only the verdicts on the study's claims.")
 @click.option("--details", is_flag=True, help="Add resources, the mean as found, checks and what is unsupported.")
 @click.option("--best/--all", default=None, help="Only each algorithm's fastest library, as in a survey, or all.")
 @click.option("--rows", multiple=True, metavar="LIST", help=f"Pivot on these: {', '.join(DIMENSIONS)}.")
@@ -33,6 +34,7 @@ def command(
     paths: tuple[Path, ...],
     named_format: str | None,
     output: Path | None,
+    claims: bool,
     details: bool,
     best: bool | None,
     rows: tuple[str, ...],
@@ -50,11 +52,11 @@ def command(
       ciphermark report r.jsonl --kind aead --standing recommended -o aead.html
       ciphermark report r.jsonl --rows algorithm --columns size -o sizes.tex
       ciphermark report pi.jsonl laptop.jsonl
+      ciphermark report study.jsonl --claims
     """
     chosen_format = shared.choose_format(named_format, output)
     results = shared.read_results(paths)
-    # An option that changes what is shown, such as --claims, is one more field of View.
-    view = View(filters, by, best, details, shared.words(rows), shared.words(columns), value)
+    view = View(filters, by, best, details, shared.words(rows), shared.words(columns), value, claims)
     shared.emit(make_report(results, view), results, chosen_format, output)
 
 

@@ -11,8 +11,10 @@ from ciphermark import catalog
 from ciphermark.errors import InputError
 from ciphermark.runners.spec import LibrarySpec
 from ciphermark.study import flags
+from ciphermark.study.load import load_study
 from ciphermark.study.model import MAX_AAD_BYTES, MAX_KEYS, Study
 from ciphermark.study.overrides import Overrides, from_flags, override
+from ciphermark.study.quick import quicken
 from ciphermark.study.survey import SURVEY
 from ciphermark.units import format_size, parse_duration, parse_size, parse_sizes
 
@@ -20,6 +22,8 @@ Command = TypeVar("Command", bound=Callable[..., object])
 
 _OPTIONS = (
     click.argument("words", nargs=-1, metavar="[ALGORITHM|KIND|GLOB]..."),
+    click.option("--study", "study_name", metavar="NAME|FILE", help="Run a study. The other flags override it."),
+    click.option("--quick", is_flag=True, help="Trim sizes and budget, to finish within a minute."),
     click.option(
         "--lib", multiple=True, metavar="[LABEL=]NAME[@PATH],...", help="Libraries. Default: all that are ready."
     ),
@@ -68,13 +72,24 @@ class WorkFlags:
     password: bool
     memory: bool
     budget: str | None
+    study_name: str | None = None
+    quick: bool = False
 
     def study(self, specs: Sequence[LibrarySpec]) -> tuple[Study, dict[str, str]]:
         """The study, and the paths of its input files by SHA-256."""
         overrides = self._overrides(specs)
-        study = from_flags(overrides) if self.words else override(SURVEY, overrides)
+        files: dict[str, str] = {}
+        if self.study_name is not None:
+            study, files = load_study(self.study_name)
+            study = override(study, overrides)
+        else:
+            study = from_flags(overrides) if self.words else override(SURVEY, overrides)
+        if self.quick:
+            study = quicken(study, keep_sizes=bool(self.size or self.input_file))
         budget = study.budget if self.budget is None else parse_duration(self.budget)
-        files = {overrides.message.sha256: str(self.input_file)} if overrides.message else {}
+        files |= {overrides.message.sha256: str(self.input_file)} if overrides.message else {}
+        used = {measure.message.sha256 for measure in study.measures}
+        files = {digest: path for digest, path in files.items() if digest in used}
         # Somebody who names libraries, settings or threads wants to see them all, not the fastest.
         survey = study.survey and not (self.lib or self.accel)
         return replace(study, budget=budget, memory=study.memory or self.memory, survey=survey), files
@@ -82,6 +97,7 @@ class WorkFlags:
     def as_typed(self, specs: Sequence[LibrarySpec]) -> list[str]:
         """The flags again, for the result, with a file's name in place of its path."""
         values = {
+            "--study": self.study_name and Path(self.study_name).name,
             "--lib": ",".join(map(str, specs)),
             **{f"--{name}": ",".join(getattr(self, name)) for name in ("op", "size", "scope", "threads", "accel")},
             "--input": self.input_file and self.input_file.name,
@@ -89,7 +105,7 @@ class WorkFlags:
             "--aad": self.aad,
             "--budget": self.budget,
         }
-        switches = [f"--{name}" for name in ("blockwise", "password", "memory") if getattr(self, name)]
+        switches = [f"--{name}" for name in ("blockwise", "password", "memory", "quick") if getattr(self, name)]
         return [
             *self.words,
             *(word for flag, value in values.items() if value for word in (flag, str(value))),

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ciphermark import codec
+from ciphermark.report import claims
 from ciphermark.report.document import Report
 from ciphermark.report.records import COLUMNS, Record, flat_rows, table_records
 from ciphermark.report.table import printable
@@ -21,6 +22,8 @@ class Sheet:
 
 
 def report_sheet(report: Report) -> Sheet:
+    if report.view.claims:
+        return Sheet(claims.COLUMNS, claims.claim_records(report.claims))
     if report.view.pivoted:
         return Sheet(*table_records([table for table in report.tables if table.topic == "pivot"]))
     return Sheet(COLUMNS, flat_rows(report))
@@ -60,6 +63,7 @@ def to_json(report: Report, sheet: Sheet) -> str:
             for site in report.sites.values()
         ],
         "warnings": codec.to_data(list(report.notices)),
+        **({"claims": claims.claim_records(report.claims)} if report.claims else {}),
         "rows": sheet.records,
     }
     return json.dumps(document, indent=2) + "\n"

@@ -9,11 +9,14 @@ from ciphermark.analysis.ranking import Group, rank
 from ciphermark.analysis.rows import Row
 from ciphermark.analysis.scaling import scaling
 from ciphermark.analysis.sizes import Crossover, Curve, crossovers, curves
+from ciphermark.errors import InputError
 from ciphermark.report import context, detail_tables, extra_tables, naming
+from ciphermark.report.claims import Judged, claim_tables, judge_claims
 from ciphermark.report.host_tables import host_tables
 from ciphermark.report.page import Page
 from ciphermark.report.pivot import pivot
 from ciphermark.report.ranking_tables import fastest_libraries, ranking_legend, ranking_tables
+from ciphermark.report.study_tables import study_tables
 from ciphermark.report.table import Table
 from ciphermark.report.view import View
 from ciphermark.results.reader import Result
@@ -32,6 +35,7 @@ class Report(Page):
     curves: Sequence[Curve]
     crossovers: Sequence[Crossover]
     scaling: Mapping[tuple[str, Case], float]  # By host and case.
+    claims: Sequence[Judged] = ()  # Judged on all rows, whatever the filters.
 
 
 def make_report(results: Sequence[Result], view: View) -> Report:
@@ -40,15 +44,21 @@ def make_report(results: Sequence[Result], view: View) -> Report:
     studies = [result.header.study for result in results]
     survey = all(study.survey for study in studies) and view.best is None and not view.pivoted
     bare = _analyse(results, view, merged, chosen)
+    claims = judge_claims(results, merged)
+    if view.claims:
+        return _only_claims(bare, claims)
     shown = _analyse(results, view, merged, fastest_libraries(bare.groups)) if view.best or survey else bare
+    own = study_tables(results, merged, chosen)
+    # What a study's tables show is not ranked again, unless the reader asks.
+    in_own_tables = len(own.rest) < len(chosen) and view.best is None and not (view.details or view.pivoted)
+    ranked = _analyse(results, view, merged, own.rest) if in_own_tables else shown
     name_hosts = len(merged.sites) > 1
     reasons = ["failed", "skipped", *(["unsupported"] if view.details or not bare.groups else [])]
     tables = [
-        # A study's own tables, and the verdicts on its claims, go here: they need `merged.rows`, unfiltered.
         *(
             pivot(shown.rows, view.rows, view.columns, view.value or "time")
             if view.pivoted
-            else _figures(shown, merged)
+            else [*own.tables, *_figures(ranked, merged), *claim_tables(claims)]
         ),
         *context.machine_tables(shown.sites),
         *context.library_tables(shown.rows, view.details),
@@ -56,14 +66,24 @@ def make_report(results: Sequence[Result], view: View) -> Report:
     ]
     measured = [row for row in shown.rows if row.figure]
     notes = [
-        *([] if view.pivoted else ranking_legend(shown.groups)),
+        *([] if view.pivoted else [*ranking_legend(ranked.groups), *own.notes]),
         *naming.standing_legend(measured),
         *naming.mark_legend(measured),
         *([] if "unsupported" in reasons else context.unsupported_lines(chosen)),
     ]
     if len(measured) < sum(len(group.places) for group in bare.groups):
         notes.append("Only each algorithm's fastest library is shown; `report --all` shows them all.")
-    return replace(shown if view.best else bare, tables=tables, notes=notes, brief=survey)
+    if in_own_tables:
+        notes.append("`report --all` adds the ranking of every case, with its interval.")
+    return replace(shown if view.best else bare, tables=tables, notes=notes, brief=survey, claims=claims)
+
+
+def _only_claims(report: Report, claims: Sequence[Judged]) -> Report:
+    if report.view.pivoted:
+        raise InputError("--claims does not go with --rows, --columns or --value", "Give one or the other.")
+    none = Notice("", "no-claims", "These results hold no claims. A study makes them: see `ciphermark new`.")
+    notices = [*report.notices, *([] if claims else [none])]
+    return replace(report, tables=claim_tables(claims), notices=notices, claims=claims)
 
 
 def _analyse(results: Sequence[Result], view: View, merged: Merged, rows: Sequence[Row]) -> Report:

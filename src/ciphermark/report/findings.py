@@ -39,6 +39,7 @@ class Section:
 def findings(report: Report) -> list[Section]:
     """Only the sections that have something to say."""
     sections = [
+        _section("Claims", _claims(report)),
         _section("Fastest safe choices", _choices(report)),
         _section("Where the order changes with size", _crossovers(report)),
         _section("Hosts", _hosts(report)),
@@ -58,6 +59,11 @@ def _section(title: str, found: Iterator[Finding]) -> Section:
     return Section(
         title, [every[at] for at in sorted(early)], [each for at, each in enumerate(every) if at not in early]
     )
+
+
+def _claims(report: Report) -> Iterator[Finding]:
+    for claim in report.claims:
+        yield Finding(f"{claim.id} {claim.verdict}", f"{claim.text.rstrip('. ')}. {claim.detail}", claim.verdict)
 
 
 def _choices(report: Report) -> Iterator[Finding]:

@@ -75,6 +75,7 @@ class View:
     rows: tuple[str, ...] = ()  # Keys of pivot.DIMENSIONS.
     columns: tuple[str, ...] = ()
     value: str | None = None  # A key of quantities.QUANTITIES.
+    claims: bool = False  # Only the verdicts on a study's claims.
 
     @property
     def pivoted(self) -> bool:

@@ -61,3 +61,4 @@ class Study:
     claims: tuple[Mapping[str, Any], ...] = ()
     published: tuple[Mapping[str, Any], ...] = ()
     tables: tuple[Mapping[str, Any], ...] = ()
+    trimmed: tuple[Measure, ...] = ()  # The work that --quick left out.

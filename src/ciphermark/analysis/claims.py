@@ -1,0 +1,249 @@
+"""Judges a study's claims by the intervals of the measured ratios. docs/studies.md gives the rules."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from ciphermark import stats
+from ciphermark.analysis.merge import Merged
+from ciphermark.analysis.ratios import Contrast, Ratio, contrast
+from ciphermark.analysis.rows import Row
+from ciphermark.analysis.selection import Selection, left_open, pair_up, trimmed_work
+from ciphermark.study.model import Measure
+from ciphermark.study.statements import Claim, Selector, Side
+from ciphermark.units import format_size
+
+Verdict = Literal["holds", "refuted", "unresolved", "untestable"]
+Term = tuple[Row, ...]  # Cases that are added up; usually one.
+
+# Memory, energy and latency are read once and have no interval, so they get this allowance, as a logarithm.
+SINGLE_READING = 0.1
+_READINGS: dict[str, tuple[str, Callable[[Row], float | None]]] = {
+    "memory": ("peak memory", lambda row: row.usage.peak_bytes),
+    "memory-share": ("peak memory", lambda row: row.memory_share),
+    "energy": ("energy", lambda row: row.usage.joules_per_op),
+    "watts": ("power", lambda row: row.usage.watts),
+    "p50": ("latency", lambda row: row.usage.p50_ns),
+    "p99": ("latency", lambda row: row.usage.p99_ns),
+}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One match, in which the claim puts `second` over `first` between `least` and `most`."""
+
+    first: Term
+    second: Term
+    contrast: Contrast
+    least: float
+    most: float
+
+    def holds(self, alpha: float) -> bool:
+        ratio = self.contrast.ratio(alpha)
+        return ratio.low is not None and ratio.high is not None and self.least < ratio.low and ratio.high < self.most
+
+    def fails(self, alpha: float) -> bool:
+        ratio = self.contrast.ratio(alpha)
+        return ratio.low is not None and ratio.high is not None and (ratio.high < self.least or self.most < ratio.low)
+
+    @property
+    def room(self) -> float:
+        """How far inside its bounds the ratio lies, as a logarithm; negative outside them."""
+        value = self.contrast.estimate.value
+        return min(value - math.log(self.least), math.log(self.most) - value)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    claim: Claim
+    verdict: Verdict
+    comparisons: int
+    held: int
+    failed: int
+    decisive: Comparison | None  # The match that is worst for the claim.
+    ratio: Ratio | None  # Of that match, with the interval that it was judged by.
+    missing: tuple[str, ...]
+
+
+def judge(claim: Claim, merged: Merged, trimmed: Sequence[Measure] = ()) -> Judgement:
+    """A claim holds only if every match does, which needs no correction. Any can refute it, so they share the 5%."""
+    selectors = [part.within(claim.where) for tier in claim.tiers for side in tier for part in side.parts]
+    if left_out := dict.fromkeys(work for selector in selectors for work in trimmed_work(selector, trimmed)):
+        names = list(left_out)
+        what = ", ".join(names) if len(names) <= 3 else f"{names[0]}, {names[1]} and {len(names) - 2} more"
+        return Judgement(claim, "untestable", 0, 0, 0, None, None, (f"--quick left out {what}",))
+    evidence = _Evidence(claim, merged)
+    comparisons, missing = evidence.comparisons, tuple(evidence.missing)
+    strict = stats.ALPHA / max(len(comparisons), 1)
+    failed = [each for each in comparisons if each.fails(strict)]
+    doubtful = [each for each in comparisons if not each.holds(stats.ALPHA)]
+    verdict: Verdict = "refuted" if failed else "untestable" if missing else "unresolved" if doubtful else "holds"
+    decisive = min(failed or doubtful or comparisons, key=lambda each: each.room, default=None)
+    alpha = strict if decisive and decisive.fails(stats.ALPHA) else stats.ALPHA
+    ratio = decisive.contrast.ratio(alpha) if decisive else None
+    held = len(comparisons) - len(doubtful)
+    return Judgement(claim, verdict, len(comparisons), held, len(failed), decisive, ratio, missing)
+
+
+class _Evidence:
+    """The comparisons that a claim stands for, and what it would need besides."""
+
+    def __init__(self, claim: Claim, merged: Merged) -> None:
+        self._claim, self._merged, self._selection = claim, merged, Selection(merged.sites)
+        self.comparisons: list[Comparison] = []
+        self.missing: dict[str, None] = {}
+        sides = [(place, side) for place, tier in enumerate(claim.tiers) for side in tier]
+        parts = [part for _, side in sides for part in side.parts]
+        self._names_libraries = any(selector.library for selector in (claim.where, *parts))
+        terms = {side: self._terms(side) for _, side in sides}
+        matched: dict[Side, list[Term]] = {side: [] for _, side in sides}
+        unmatched = False
+        for (place, one), (later, other) in itertools.combinations(sides, 2):
+            pairs = pair_up(terms[one], terms[other], left_open(parts))
+            pairs = [pair for pair in pairs if self._is_offered(pair[0] + pair[1])]
+            unmatched |= not pairs
+            for first, second in pairs:
+                matched[one].append(first)
+                matched[other].append(second)
+                self._compare(first, second, tie=place == later)
+        # What is not there at all explains more than what merely found no partner.
+        for found in (terms, matched):
+            for side, used in found.items():
+                if not self.missing or found is terms:
+                    self.missing |= dict.fromkeys(self._lacking(side, used, alone=found is matched))
+        if unmatched and not self.missing:
+            self.missing["its sides were never measured on like work"] = None
+
+    def _terms(self, side: Side) -> list[Term]:
+        rows, where = self._merged.rows, self._claim.where
+        first, *rest = ([(row,) for row in self._selection.select(rows, part.within(where))] for part in side.parts)
+        differing = [
+            Selector(**{name: values for name, values in part.named().items() if values != getattr(other, name)})
+            for part, other in itertools.permutations(side.parts, 2)
+        ]
+        for more in rest:
+            first = [one + other for one, other in pair_up(first, more, left_open(differing))]
+        return first
+
+    def _is_offered(self, rows: Term) -> bool:
+        """A claim that leaves the library open is about those that can do the work."""
+        return self._names_libraries or all(row.status != "unsupported" for row in rows)
+
+    def _lacking(self, side: Side, terms: Sequence[Term], *, alone: bool) -> Iterator[str]:
+        """Each value that the claim names must be among these terms."""
+        for at, part in enumerate(side.parts):
+            selector = part.within(self._claim.where)
+            rows = [term[at] for term in terms]
+            absent = [
+                (name, value)
+                for name, values in selector.named().items()
+                for value in values
+                if not any(self._selection.has(row, name, value) for row in rows)
+                and not (name == "size" and rows and all(row.work.size is None for row in rows))
+            ]
+            nowhere = [
+                _nowhere(name, value)
+                for name, value in absent
+                if not any(self._selection.has(row, name, value) for row in self._merged.rows)
+            ]
+            if nowhere or not absent:
+                yield from nowhere
+                continue
+            wanted = replace(selector, **{absent[0][0]: (absent[0][1],)}) if rows else selector
+            own = self._selection.select(self._merged.rows, wanted)
+            if own and not any(row.figure for row in own):
+                yield _why_not(own[0])
+            elif not alone:
+                yield f"nothing was run for {_described(wanted)}"
+            elif rows:
+                yield f"nothing like {_described(wanted)} was measured on the other side"
+
+    def _compare(self, first: Term, second: Term, *, tie: bool) -> None:
+        claim, rows = self._claim, first + second
+        versions = {(row.work.operation, self._merged.sites[row.host].workloads[row.work.operation]) for row in rows}
+        gaps = [_why_not(row) for row in rows if not row.figure] or [
+            gap for row in rows if (gap := _no_reading(row, claim.quantity))
+        ]
+        if len(versions) > len(dict(versions)):
+            gaps.append("the results define this operation differently")
+        self.missing |= dict.fromkeys(gaps)
+        if not gaps:
+            gap = _contrast(second, first, claim.quantity)
+            self.comparisons.append(Comparison(first, second, gap, *_bounds(claim, tie=tie)))
+
+
+def _bounds(claim: Claim, *, tie: bool) -> tuple[float, float]:
+    if tie:
+        return 1 / (1 + claim.tolerance), 1 + claim.tolerance
+    if claim.times:
+        return claim.times * max(1 - claim.tolerance, 1e-9), claim.times * (1 + claim.tolerance)
+    return claim.at_least or 1.0, math.inf
+
+
+def _contrast(above: Term, below: Term, quantity: str) -> Contrast:
+    if quantity in _READINGS:
+        over, under = (sum(_READINGS[quantity][1](row) or 0 for row in term) for term in (above, below))
+        return Contrast(stats.Estimate(math.log(over / under), 0.0, math.inf), SINGLE_READING, paired=False)
+    found = contrast(_total(above), _total(below))
+    estimate = found.estimate
+    if quantity == "time-per-byte":
+        sizes = (above[0].work.size or 1) / (below[0].work.size or 1)
+        estimate = replace(estimate, value=estimate.value - math.log(sizes))
+    if not all(row.rankable for row in above + below):
+        estimate = replace(estimate, freedom=0)
+    return replace(found, estimate=estimate)
+
+
+def _total(term: Term) -> Row:
+    """A row whose figure is the sum. The parts' errors are taken to move together, which errs wide."""
+    figures = [row.figure for row in term if row.figure]
+    if len(figures) == 1:
+        return term[0]
+    ns = sum(figure.ns for figure in figures)
+    error = sum(figure.ns / ns * figure.estimate.error for figure in figures)
+    total = replace(
+        figures[0],
+        ns=ns,
+        estimate=stats.Estimate(math.log(ns), error, min(figure.estimate.freedom for figure in figures)),
+        by_process={
+            key: math.log(sum(math.exp(figure.by_process[key]) for figure in figures))
+            for key in figures[0].by_process
+            if all(key in figure.by_process for figure in figures)
+        },
+        drift=max(figure.drift for figure in figures),
+        disturbance=max(figure.disturbance for figure in figures),
+    )
+    return replace(term[0], figure=total)
+
+
+def _no_reading(row: Row, quantity: str) -> str:
+    if quantity == "time-per-byte" and not row.work.size:
+        return f"{row.algorithm.id} {row.work.operation} has no bytes to divide by"
+    if quantity in _READINGS and (_READINGS[quantity][1](row) or 0) <= 0:
+        hints = {"peak memory": "run with --memory", "latency": "run with several --threads"}
+        name = _READINGS[quantity][0]
+        return f"no {name} was read on {row.host}: {hints.get(name, 'that needs an energy counter')}"
+    return ""
+
+
+def _why_not(row: Row) -> str:
+    """A library that could not be started has one reason for all its cases, which says how to install it."""
+    what = f"{row.algorithm.id} in {row.case.library} is {row.status}: " if row.library else ""
+    return what.replace("is failed", "failed") + row.reason.rstrip(".")
+
+
+def _nowhere(name: str, value: Any) -> str:
+    if name == "host":
+        return f"no result is from a host like {value!r}"
+    if name == "position":
+        return f"it needs results from {value} hosts"
+    return f"nothing was run with {_described(Selector(**{name: (value,)}))}"
+
+
+def _described(selector: Selector) -> str:
+    return ", ".join(
+        f"{name} {' or '.join(format_size(value) if name == 'size' else str(value) for value in values)}"
+        for name, values in selector.named().items()
+    )

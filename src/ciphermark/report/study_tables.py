@@ -1,0 +1,201 @@
+"""A study's own tables: its figures in the layout that it asks for, with the published ones beside them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ciphermark import stats
+from ciphermark.analysis.merge import Merged
+from ciphermark.analysis.rows import Row
+from ciphermark.analysis.selection import Selection, trimmed_work
+from ciphermark.catalog import Algorithm
+from ciphermark.report import naming, numbers
+from ciphermark.report.pivot import DIMENSIONS
+from ciphermark.report.quantities import INTERVAL, QUANTITIES, interval_cell
+from ciphermark.report.table import Cell, Column, Line, Table, label, make_table, text
+from ciphermark.results.reader import Result
+from ciphermark.study import statements
+from ciphermark.study.statements import Layout, Published, Selector
+
+FAST, MEDIUM = 3, 10  # A rating's limits, in times the quickest of the column.
+_TELL_APART = ("algorithm", "library", "operation", "size", "scope", "threads", "accel", "variant")
+_NOTES = {
+    "-": "- means that the library does not offer it.",
+    "n/a": "n/a means not available.",
+    "fast": f"fast is within {FAST}× the quickest in the column, medium within {MEDIUM}×, and slow beyond that.",
+}
+_BESIDE_OURS = Layout("Published figures beside ours", ("algorithm", "library", "operation", "size"), ("time",), False)
+
+
+def _bytes(count: int) -> str:
+    return f"{count} B" if count else "-"
+
+
+_FACTS: dict[str, Callable[[Algorithm], str]] = {
+    "key": lambda each: _bytes(each.key_bytes),
+    "block": lambda each: _bytes(each.block_bytes),
+    "output": lambda each: _bytes(each.output_bytes),
+    "standing": lambda each: each.security.standing.value,
+    "strength": lambda each: f"{each.security.bits} bits" if each.security.bits else "unknown",
+    "quantum": lambda each: "resists" if each.security.post_quantum else "falls" if each.security.bits else "unknown",
+    "origin": lambda each: each.origin,
+}
+
+Key = tuple[Cell, ...]
+Quotes = dict[tuple[str, str, str], dict[int, float]]  # By source, machine and quantity: nanoseconds by id of row.
+
+
+@dataclass(frozen=True)
+class StudyTables:
+    tables: list[Table]
+    rest: list[Row]  # The rows that none of the study's own tables shows.
+    notes: list[str]
+
+
+def study_tables(results: Sequence[Result], merged: Merged, rows: Sequence[Row]) -> StudyTables:
+    layouts = [one for each in results for one in statements.read(Layout, each.header.study.tables, each.name)]
+    sets = [one for each in results for one in statements.read(Published, each.header.study.published, each.name)]
+    selection = Selection(merged.sites)
+    quotes: Quotes = {}
+    for published in sets:
+        own = quotes.setdefault((published.source, published.machine, published.quantity), {})
+        candidates = selection.select(rows, published.where) if published.where.operation else rows
+        for figure in published.figures:
+            own |= dict.fromkeys(map(id, selection.select(candidates, figure.case.within(published.where))), figure.ns)
+    tables, shown = [], set()
+    for layout in dict.fromkeys(layouts):
+        members = selection.select(rows, layout.where)
+        if any(row.status != "unsupported" for row in members):
+            tables.append(_table(layout, _in_order(members, layout.where, selection), quotes))
+            shown |= set(map(id, members))
+    rest = [row for row in rows if id(row) not in shown]
+    if quoted := [row for row in rest if any(id(row) in each for each in quotes.values())]:
+        tables.append(_table(_BESIDE_OURS, quoted, quotes))
+    trimmed = [measure for result in results for measure in result.header.study.trimmed]
+    cases = {(each, figure.case.within(each.where)) for each in set(sets) for figure in each.figures} if trimmed else ()
+    lost = sum(bool(trimmed_work(case, trimmed)) for _, case in cases)
+    notes = [f"Untestable: {numbers.counted(lost, 'published figure')} for work that --quick left out."] if lost else []
+    return StudyTables(tables, rest, notes)
+
+
+def _in_order(rows: list[Row], where: Selector, selection: Selection) -> list[Row]:
+    """As the table's selector lists its values."""
+
+    def places(row: Row) -> list[int]:
+        return [
+            next((at for at, value in enumerate(values) if selection.has(row, name, value)), 0)
+            for name, values in where.named().items()
+        ]
+
+    return sorted(rows, key=places)
+
+
+def _keys(rows: Sequence[Row], names: Sequence[str]) -> list[Key]:
+    return [tuple(DIMENSIONS[name].cell(row) for name in names) for row in rows]
+
+
+def _sorted(keys: Sequence[Key], names: Sequence[str]) -> list[Key]:
+    """Each once. Numbers rise, and other values keep the order in which they are met."""
+    met = {cell: at for at, cell in enumerate(dict.fromkeys(cell for key in keys for cell in key))}
+
+    def place(cell: Cell, name: str) -> float:
+        return float(cell.value or 0) if name in ("size", "threads") else met[cell]
+
+    return sorted(set(keys), key=lambda key: list(map(place, key, names)))
+
+
+def _axes(layout: Layout, rows: Sequence[Row]) -> tuple[list[str], list[str]]:
+    """The layout's own, and whatever else it takes to give each case a cell to itself."""
+    down: list[str] = list(layout.rows)
+    across: list[str] = list(layout.columns)
+    if "host" not in down + across and len({row.host for row in rows}) > 1:
+        across.insert(0, "host")
+    for name in _TELL_APART:
+        if len(set(_keys(rows, [*down, *across, name]))) > len(set(_keys(rows, down + across))):
+            down.append(name)
+    return down, across
+
+
+def _table(layout: Layout, rows: Sequence[Row], quotes: Quotes) -> Table:
+    down, across = _axes(layout, rows)
+    stubs, heads = _keys(rows, down), _keys(rows, across)
+    row_at = dict(zip(zip(stubs, heads, strict=True), rows, strict=True))
+    first_of = dict(zip(reversed(stubs), reversed(rows), strict=True))
+    stubs, heads = _sorted(stubs, down), _sorted(heads, across)
+    wanted = {"time" if value in ("time-per-byte", "throughput") else value for value in layout.values}
+    quotes = {key: own for key, own in quotes.items() if key[2] in wanted and any(id(row) in own for row in rows)}
+    sources = list(dict.fromkeys(key[:2] for key in quotes))
+    names = {source: "Published" + (f" {at}" if len(sources) > 1 else "") for at, source in enumerate(sources, 1)}
+
+    grid = [(label(name.capitalize()), [stub[at] for stub in stubs]) for at, name in enumerate(down)]
+    for fact in layout.facts:
+        cells = [text(_FACTS[fact](first_of[stub].algorithm)) for stub in stubs]
+        grid.append((Column(fact.capitalize(), "left"), cells))
+    facts_end = len(grid)
+    for head in heads:
+        cases = [row_at.get((stub, head)) for stub in stubs]
+        for value in layout.values:
+            kind = "Speed" if value == "rating" else QUANTITIES[value].heading
+            words = [cell.text for cell in head if cell.text]
+            heading = ", ".join([*words, kind] if len(layout.values) > 1 or not words else words)
+            block = [(Column(heading), _ours(cases, value))]
+            if value == "time" and len(heads) == len(layout.values) == 1:
+                block.append((INTERVAL, [interval_cell(row) if row else Cell() for row in cases]))
+            for (source, machine, quantity), own in quotes.items():
+                if quantity == value or (quantity == "time" and value in ("time-per-byte", "throughput")):
+                    block.append((Column(names[source, machine], joined=True), [_theirs(r, own, value) for r in cases]))
+            if layout.mean and value == "time":
+                block = [
+                    (column, cells if column is INTERVAL else cells + _means(cells, cases)) for column, cells in block
+                ]
+            grid += block
+    if layout.mean:
+        grid[0][1].extend([text("Mean"), text("Throughput")])
+    grid = [(column, cells + [Cell()] * (len(grid[0][1]) - len(cells))) for column, cells in grid]
+    about = [first_of[stub] if "algorithm" in down else None for stub in stubs] + [None, None]
+    lines = [
+        Line(cells, row) for cells, row in zip(zip(*(cells for _, cells in grid), strict=True), about, strict=False)
+    ]
+    seen = {cell.text.partition(",")[0] for _, cells in grid[facts_end:] for cell in cells}
+    notes = [
+        *filter(None, [" ".join(layout.note.split())]),
+        *(f"{name}: {source}; measured on {machine}." for (source, machine), name in names.items()),
+        *(note for sign, note in _NOTES.items() if sign in seen),
+    ]
+    return make_table("study", layout.title, [column for column, _ in grid], lines, notes)
+
+
+def _ours(cases: Sequence[Row | None], value: str) -> list[Cell]:
+    quickest = min((row.figure.ns for row in cases if row and row.figure), default=1.0)
+
+    def cell(row: Row) -> Cell:
+        if row.figure is None:
+            return Cell("-" if row.status == "unsupported" else row.status)
+        if value == "rating":
+            times = row.figure.ns / quickest
+            word = "fast" if times <= FAST else "medium" if times <= MEDIUM else "slow"
+            return Cell(f"{word}, {numbers.ratio(times, None)}", times)
+        found = QUANTITIES[value].cell(row)
+        marks = naming.mark_letters(row) if value in ("time", "throughput") else ""
+        return Cell(f"{marks} {found.text}".lstrip(), found.value) if found.text else Cell("n/a")
+
+    return [cell(row) if row else Cell() for row in cases]
+
+
+def _theirs(row: Row | None, quoted: dict[int, float], value: str) -> Cell:
+    if row is None or id(row) not in quoted:
+        return Cell()
+    figure = quoted[id(row)]
+    if value in ("time-per-byte", "throughput"):
+        if not row.work.size:
+            return Cell()
+        figure = figure / row.work.size if value == "time-per-byte" else row.work.size * 1e9 / figure
+    return Cell(QUANTITIES[value].write(figure, numbers.USUAL), figure)
+
+
+def _means(cells: Sequence[Cell], cases: Sequence[Row | None]) -> list[Cell]:
+    """The mean time, and all the bytes over all the time. A column with a gap has neither."""
+    times = [cell.value for cell in cells if isinstance(cell.value, float | int)]
+    if len(times) < len(cells):
+        return []
+    mean, rate = stats.mean(times), sum(row.work.size or 0 for row in cases if row) * 1e9 / sum(times)
+    return [Cell(numbers.time(mean), mean), Cell(numbers.throughput(rate), rate) if rate else Cell()]

@@ -1,0 +1,152 @@
+"""The values in a study file, as people type them. Each reader takes whatever TOML can hold."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationInfo, model_validator
+
+from ciphermark import catalog
+from ciphermark.errors import InputError, suggest
+from ciphermark.runners.spec import find_library
+from ciphermark.study import flags
+from ciphermark.study.model import MAX_AAD_BYTES, MAX_KEYS
+from ciphermark.units import format_size, parse_percent, parse_size, parse_sizes
+
+T = TypeVar("T")
+
+
+class Section(BaseModel):
+    """A TOML table that has only the keys that its fields name."""
+
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise ValueError(f"{shown(data)} is not a table of keys. Write {{ KEY = VALUE }}.")
+        for key in data:
+            if key not in cls.model_fields:
+                raise ValueError(f"There is no key {shown(key)}. {suggest(key, cls.model_fields)}")
+        return data
+
+
+def shown(value: object) -> str:
+    text = repr(value) if isinstance(value, str | list | dict) else str(value).lower()
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def reading(read: Callable[[Any, ValidationInfo], object]) -> PlainValidator:
+    """Pydantic tells which key a ValueError belongs to."""
+
+    def validate(value: Any, info: ValidationInfo) -> object:
+        try:
+            return read(value, info)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+
+    return PlainValidator(validate)
+
+
+def one(read: Callable[[str], object]) -> PlainValidator:
+    return reading(lambda value, _: read(word(value)))
+
+
+def many(read: Callable[[list[str]], Iterable[object]]) -> PlainValidator:
+    return reading(lambda value, _: tuple(dict.fromkeys(read(words(value)))))
+
+
+def choice(choices: Any) -> PlainValidator:
+    """`choices` is a Literal."""
+    return one(lambda text: _choose(text, get_args(choices)))
+
+
+def choices(allowed: Any) -> PlainValidator:
+    return many(lambda texts: (_choose(text, get_args(allowed)) for text in flags.split(texts)))
+
+
+def listed(value: T | list[T]) -> list[T]:
+    return value if isinstance(value, list) else [value]
+
+
+def word(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InputError(f"{shown(value)} is neither text nor a number", 'Write a value such as "on" or 64.')
+    return str(value)
+
+
+def words(value: Any) -> list[str]:
+    texts = [word(item) for item in listed(value)]
+    if not flags.split(texts):
+        raise InputError("It is empty", "Give it a value, or leave the key out.")
+    return texts
+
+
+def sizes(texts: Sequence[str]) -> list[int]:
+    return [size for text in texts for size in parse_sizes(text)]
+
+
+def libraries(texts: Sequence[str]) -> list[str]:
+    for name in (names := flags.split(texts)):
+        if "@" in name or "=" in name:
+            raise InputError(
+                f"{shown(name)} has a path or a label, and a study names libraries only", "Give it to --lib instead."
+            )
+    return [find_library(name) for name in names]
+
+
+def aad(text: str) -> int:
+    if (size := parse_size(text)) > MAX_AAD_BYTES:
+        raise InputError(f"{text} is above the limit of {format_size(MAX_AAD_BYTES)}", "Use less associated data.")
+    return size
+
+
+def key_count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 9 and 2 <= int(text) <= MAX_KEYS):
+        raise InputError(f"{shown(text)} is not a number of keys from 2 to {MAX_KEYS}", "Try 1000.")
+    return int(text)
+
+
+def tolerance(text: str) -> float:
+    if not (fraction := parse_percent(text)) or fraction > 100:
+        raise InputError(f"No measurement can be judged within {text}", 'Write a tolerance such as "10%".')
+    return fraction
+
+
+def algorithms(value: Any, info: ValidationInfo) -> tuple[str, ...]:
+    return _among_measured(value, info, lambda name: [each.id for each in catalog.browse([name])], "id")
+
+
+def ciphers(value: Any, info: ValidationInfo) -> tuple[str, ...]:
+    def expand(name: str) -> list[str]:
+        return [each.cipher or each.id for each in catalog.browse([name])]
+
+    return _among_measured(value, info, expand, "cipher")
+
+
+def modes(texts: Sequence[str]) -> list[str]:
+    found = []
+    for name in flags.split(texts):
+        known = [half.id for half in catalog.find_halves(name) if half.id in catalog.modes()]
+        found += known or [_choose(name, list(catalog.modes()))]
+    return found
+
+
+def _among_measured(
+    value: Any, info: ValidationInfo, expand: Callable[[str], list[str]], trait: str
+) -> tuple[str, ...]:
+    """A word that could mean several means those of them that the study measures."""
+    assert info.context is not None
+    measured = {getattr(each, trait) or each.id for each in map(catalog.find, info.context["algorithms"])}
+    found = []
+    for meanings in map(expand, flags.split(words(value))):
+        found += [name for name in meanings if name in measured] or meanings
+    return tuple(dict.fromkeys(found))
+
+
+def _choose(text: str, known: Sequence[str]) -> str:
+    plain = "-".join(text.lower().replace("_", " ").split())
+    for name in (plain, plain.removesuffix("s")):
+        if name in known:
+            return name
+    raise InputError(f"{shown(text)} is not one of its values", suggest(text, known))

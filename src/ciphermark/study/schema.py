@@ -1,0 +1,143 @@
+"""A study file's keys, and the resolved study that they make."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, field_validator, model_validator
+
+from ciphermark import catalog
+from ciphermark.errors import InputError
+from ciphermark.study import fields, flags
+from ciphermark.study.fields import Section, listed, many, one, reading
+from ciphermark.study.model import RANDOM, Measure, Message, Study
+from ciphermark.study.statement_schema import ClaimSection, PublishedSection, TableSection, Values
+from ciphermark.study.statements import store
+from ciphermark.units import parse_duration
+
+_EXAMPLES = {
+    "measure": 'Add a line [[measure]], and under it algorithms = ["sha-256"].',
+    "algorithms": 'Add a line such as algorithms = ["sha-256"].',
+    "text": 'Add a line such as text = "SHA-256 beats MD5".',
+    "unit": 'Add a line such as unit = "ms".',
+    "values": "Add a line such as values = 12.5.",
+    "title": 'Add a line such as title = "Hashes".',
+}
+_WANTED = {
+    "string_type": "Write text in quotes.",
+    "bool_type": "Write true or false, without quotes.",
+    "float_type": "Write a number, without quotes.",
+    "list_type": "Write a list in square brackets.",
+}
+
+
+def _message(value: Any, info: ValidationInfo) -> Message:
+    assert info.context is not None
+    match list(value.items()) if isinstance(value, dict) else value:
+        case str(kind) if kind.lower() in ("random", "zeros"):
+            return Message("zeros") if kind.lower() == "zeros" else RANDOM
+        case [("text", str(text))]:
+            return Message("text", text, len(text.encode()))
+        case [("file", str(name))]:
+            path = info.context["folder"] / name
+            message = flags.file_message(path)
+            info.context["files"][message.sha256] = str(path)
+            return message
+    raise InputError(
+        f"{fields.shown(value)} is not a message", 'Write "random", "zeros", { text = "..." } or { file = "PATH" }.'
+    )
+
+
+class MeasureSection(Section):
+    algorithms: Annotated[Values, many(lambda names: (each.id for each in catalog.select(names)))]
+    libraries: Annotated[Values, many(fields.libraries)] = Measure.libraries
+    operations: Annotated[Values, many(flags.parse_operations)] = Measure.operations
+    sizes: Annotated[Values, many(fields.sizes)] = Measure.sizes
+    scopes: Annotated[Values, many(flags.parse_scopes)] = Measure.scopes
+    threads: Annotated[Values, many(flags.parse_threads)] = Measure.threads
+    accel: Annotated[Values, many(flags.parse_accels)] = Measure.accel
+    message: Annotated[Message, reading(_message)] = RANDOM
+    keys: Annotated[int, one(fields.key_count)] = Measure.keys
+    aad: Annotated[int, one(fields.aad)] = Measure.aad
+    blockwise: bool = False
+    password: bool = False
+
+    @model_validator(mode="after")
+    def _can_be_done(self) -> Self:
+        if self.sizes and self.message.size is not None:
+            raise ValueError("Text or a file has its own size. Leave out `sizes` or `message`.")
+        offered = dict.fromkeys(name for each in self.algorithms for name in catalog.find(each).operations)
+        if lacking := [name for name in self.operations if name not in offered]:
+            raise ValueError(f"None of its algorithms has the operation {lacking[0]}. They have {', '.join(offered)}.")
+        return self
+
+
+class StudyFile(Section):
+    title: str = ""
+    description: str = ""
+    source: str = ""
+    machine: str = ""
+    budget: Annotated[float | None, one(parse_duration)] = None
+    memory: bool = False
+    measure: Annotated[list[MeasureSection], BeforeValidator(listed), Field(min_length=1)]
+    claim: Annotated[list[ClaimSection], BeforeValidator(listed)] = Field([])
+    published: Annotated[list[PublishedSection], BeforeValidator(listed)] = Field([])
+    table: Annotated[list[TableSection], BeforeValidator(listed)] = Field([])
+
+    @field_validator("measure")
+    @classmethod
+    def _tell_later_sections(cls, measures: list[MeasureSection], info: ValidationInfo) -> list[MeasureSection]:
+        assert info.context is not None
+        info.context["algorithms"] = {name for measure in measures for name in measure.algorithms}
+        return measures
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        ids: dict[str, int] = {}
+        for number, section in enumerate(self.claim, 1):
+            if (first := ids.setdefault(section.claim(number).id, number)) != number:
+                raise ValueError(f"[[claim]] {first} and [[claim]] {number} have the same id. Give each its own.")
+        for number, figures in enumerate(self.published, 1):
+            for key in ("source", "machine"):
+                if not (getattr(figures, key) or getattr(self, key)):
+                    raise ValueError(f"[[published]] {number} has no {key}. Add one there, or at the top of the file.")
+        if self.budget and self.budget > 1e9:
+            raise ValueError('The budget is longer than any run. Write a time such as "2min".')
+        return self
+
+
+def resolve(data: dict[str, Any], path: Path) -> tuple[Study, dict[str, str]]:
+    """The study that a file's TOML holds, and the paths of its input files by SHA-256."""
+    files: dict[str, str] = {}
+    try:
+        file = StudyFile.model_validate(data, context={"folder": path.parent, "files": files, "algorithms": set()})
+    except ValidationError as error:
+        raise _first_mistake(error, path) from None
+    study = Study(
+        file.title.strip() or path.stem.encode(errors="replace").decode(),
+        tuple(Measure(**vars(section)) for section in file.measure),
+        budget=file.budget,
+        memory=file.memory,
+        description=" ".join(file.description.split()),
+        claims=tuple(store(section.claim(number)) for number, section in enumerate(file.claim, 1)),
+        published=tuple(store(section.published(file.source, file.machine)) for section in file.published),
+        tables=tuple(store(section.layout()) for section in file.table),
+    )
+    return study, files
+
+
+def _first_mistake(error: ValidationError, path: Path) -> InputError:
+    mistake = error.errors()[0]
+    steps = list(mistake["loc"])
+    if mistake["type"] == "missing":
+        key = str(steps.pop())
+        said = f"The key {key} is missing. {_EXAMPLES[key]}"
+    elif mistake["type"] == "value_error":
+        said = str(mistake["ctx"]["error"])
+    else:
+        said = f"{fields.shown(mistake['input'])} does not fit. {_WANTED.get(mistake['type'], mistake['msg'] + '.')}"
+    place = [str(path)]
+    if len(steps) > 1:
+        place.append(f"[[{steps.pop(0)}]] {int(steps.pop(0)) + 1}")
+    if keys := [step for step in steps if isinstance(step, str)]:
+        place.append(f"key {'.'.join(keys)}")
+    return InputError(f"{', '.join(place)}: {said}")

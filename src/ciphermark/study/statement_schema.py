@@ -1,0 +1,205 @@
+"""The sections of a study file that speak about its cases: claims, published figures and tables."""
+
+import itertools
+from dataclasses import replace
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from ciphermark import catalog
+from ciphermark.errors import InputError, suggest
+from ciphermark.study import fields, flags, statements
+from ciphermark.study.fields import Section, choice, choices, listed, many, one, reading
+from ciphermark.study.statements import Claim, Layout, Published, Quoted, Selector, Side
+
+USUAL_TOLERANCE = 0.1
+MAX_SIDES = 64
+_NS_IN = {"ns": 1.0, "us": 1e3, "µs": 1e3, "μs": 1e3, "ms": 1e6, "s": 1e9}
+_BYTES_A_SECOND_IN = {"B/s": 1, "kB/s": 1e3, "MB/s": 1e6, "GB/s": 1e9, "KiB/s": 2**10, "MiB/s": 2**20, "GiB/s": 2**30}
+
+Values = tuple[Any, ...]
+Positive = Annotated[float, Field(ge=1e-9, le=1e12)]
+
+
+def _hosts(value: Any, _: object) -> Values:
+    fields.words(value)
+    if not all(isinstance(host, str) or (isinstance(host, int) and 1 <= host <= 9999) for host in listed(value)):
+        raise InputError(f"{fields.shown(value)} names no host", 'Write a pattern such as "pi*", or a position from 1.')
+    return tuple(listed(value))
+
+
+class Cases(Section):
+    algorithm: Annotated[Values, reading(fields.algorithms)] = ()
+    cipher: Annotated[Values, reading(fields.ciphers)] = ()
+    mode: Annotated[Values, many(fields.modes)] = ()
+    library: Annotated[Values, many(fields.libraries)] = ()
+    operation: Annotated[Values, many(flags.parse_operations)] = ()
+    size: Annotated[Values, many(fields.sizes)] = ()
+    scope: Annotated[Values, many(flags.parse_scopes)] = ()
+    threads: Annotated[Values, many(flags.parse_threads)] = ()
+    accel: Annotated[Values, many(flags.parse_accels)] = ()
+    message: Annotated[Values, choices(statements.MessageKind)] = ()
+    keys: Annotated[Values, many(lambda texts: map(fields.key_count, texts))] = ()
+    aad: Annotated[Values, many(lambda texts: map(fields.aad, texts))] = ()
+    password: bool | None = None
+    host: Annotated[Values, reading(_hosts)] = ()
+
+    def selector(self) -> Selector:
+        values = {name: getattr(self, name) for name in Cases.model_fields}
+        values["password"] = () if self.password is None else (self.password,)
+        values["host"] = tuple(host for host in self.host if isinstance(host, str))
+        return Selector(**values, position=tuple(host for host in self.host if isinstance(host, int)))
+
+
+_NAME_ALONE = BeforeValidator(lambda value: {"algorithm": value} if isinstance(value, str) else value)
+
+
+class Term(Cases):
+    sum: list[Annotated[Cases, _NAME_ALONE]] = Field([], max_length=4)
+
+    def side(self) -> Side:
+        own = self.selector()
+        parts = tuple(part.selector().within(own) for part in self.sum) or (own,)
+        if not all(part.named() for part in parts):
+            raise ValueError('One of its sides names nothing. Write, for example, { algorithm = "sha-256" }.')
+        return Side(parts)
+
+
+Named = Annotated[Term, _NAME_ALONE]
+
+
+class ClaimSection(Section):
+    id: Annotated[str, one(str)] = ""
+    text: str = Field(min_length=1)
+    faster: Named | None = None
+    less: Named | None = None
+    than: Named | None = None
+    equal: list[Named] | None = Field(None, min_length=2)
+    ranking: list[Annotated[list[Named], Field(min_length=1), BeforeValidator(listed)]] | None = Field(
+        None, min_length=2
+    )
+    times: Positive | None = None
+    at_least: Positive | None = None
+    tolerance: Annotated[float, one(fields.tolerance)] = USUAL_TOLERANCE
+    quantity: Annotated[statements.ClaimQuantity, choice(statements.ClaimQuantity)] = "time"
+    where: Cases | None = None
+
+    @model_validator(mode="after")
+    def _is_one_form(self) -> Self:
+        given = self.model_fields_set
+        if len(given & {"faster", "less", "equal", "ranking"}) != 1:
+            raise ValueError("A claim has one form. Give it `faster` and `than`, or `equal`, or `ranking`.")
+        if bool(self.faster or self.less) != bool(self.than):
+            raise ValueError("`faster` and `than` go together. Give both, or use `equal` or `ranking` alone.")
+        if (factors := given & {"times", "at_least"}) and (len(factors) > 1 or not self.than):
+            raise ValueError("A factor needs `faster` and `than`. Give them either `times` or `at_least`.")
+        claim = self.claim(1)
+        sides = [side for tier in claim.tiers for side in tier]
+        if "tolerance" in given and not self.times and len(sides) == len(claim.tiers):
+            raise ValueError("`tolerance` has nothing to apply to. Add `times`, or a tie, or leave it out.")
+        if len(sides) > MAX_SIDES:
+            raise ValueError(f"It compares more than {MAX_SIDES} things. Split it into several claims.")
+        if len(set(sides)) < len(sides):
+            raise ValueError("It compares something with itself. Make its sides differ.")
+        if twice := claim.where.named().keys() & {name for side in sides for p in side.parts for name in p.named()}:
+            raise ValueError(f"It names {min(twice)} in `where` and in a side. Name it in one of them.")
+        return self
+
+    def claim(self, number: int) -> Claim:
+        first = self.faster or self.less
+        tiers = [[first], [self.than]] if first and self.than else self.ranking or [self.equal or []]
+        return Claim(
+            self.id.strip() or str(number),
+            self.text,
+            tuple(tuple(term.side() for term in tier) for tier in tiers),
+            self.quantity,
+            self.tolerance,
+            _selector(self.where),
+            self.times,
+            self.at_least,
+        )
+
+
+def _unit(text: str) -> str:
+    units = [*_NS_IN, *_BYTES_A_SECOND_IN]
+    if text.strip() not in units:
+        raise InputError(f"There is no unit {fields.shown(text)}", suggest(text, units))
+    return text.strip()
+
+
+class PublishedSection(Section):
+    source: str = ""
+    machine: str = ""
+    where: Cases | None = None
+    rows: Cases | None = None
+    columns: Cases | None = None
+    quantity: Annotated[statements.PublishedQuantity, choice(statements.PublishedQuantity)] = "time"
+    unit: Annotated[str, one(_unit)]
+    per: Positive = 1
+    values: Annotated[list[Annotated[list[Positive], BeforeValidator(listed)]], BeforeValidator(listed)]
+
+    @model_validator(mode="after")
+    def _fills_its_grid(self) -> Self:
+        self.published("", "")
+        return self
+
+    def published(self, source: str, machine: str) -> Published:
+        down, across, where = _steps(self.rows), _steps(self.columns), _selector(self.where)
+        grid = self.values if self.rows else [[value for line in self.values for value in line]]
+        if len(grid) != len(down) or any(len(line) != len(across) for line in grid):
+            raise ValueError(
+                f"`values` does not fit `rows` and `columns`. Give {len(down)} list(s) of {len(across)} number(s)."
+            )
+        cases = [column.within(row) for row, column in itertools.product(down, across)]
+        figures = (
+            Quoted(case, self._ns(value, case.within(where)))
+            for case, value in zip(cases, itertools.chain(*grid), strict=True)
+        )
+        return Published(self.source or source, self.machine or machine, self.quantity, tuple(figures), where)
+
+    def _ns(self, value: float, case: Selector) -> float:
+        sized = not case.operation or any(name in catalog.SIZED_OPERATIONS for name in case.operation)
+        if len(case.algorithm or case.cipher) != 1 or (len(case.size) != 1 and (sized or self.unit not in _NS_IN)):
+            raise ValueError("A figure is for one algorithm and one size. Name them in `where`, `rows` or `columns`.")
+        if self.unit in _NS_IN:
+            ns = value * _NS_IN[self.unit] / self.per
+        else:
+            ns = case.size[0] * 1e9 / (value * _BYTES_A_SECOND_IN[self.unit])
+        if not 1e-3 <= ns < 1e18:
+            raise ValueError(f"{value:g} {self.unit} gives no possible time. Check `unit` and `per`.")
+        return ns
+
+
+class TableSection(Section):
+    title: str = Field(min_length=1)
+    note: str = ""
+    where: Cases | None = None
+    rows: Annotated[Values, choices(statements.Axis)] = ("algorithm",)
+    columns: Annotated[Values, choices(statements.Axis)] = ()
+    values: Annotated[Values, choices(statements.TableQuantity)] = ("time",)
+    facts: Annotated[Values, choices(statements.Fact)] = ()
+    mean: bool = False
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        if twice := set(self.rows) & set(self.columns):
+            raise ValueError(f"It has {min(twice)} in `rows` and in `columns`. Keep one.")
+        if self.facts and "algorithm" not in self.rows:
+            raise ValueError('`facts` describe an algorithm. Put "algorithm" in `rows`.')
+        return self
+
+    def layout(self) -> Layout:
+        where = _selector(self.where)
+        return Layout(self.title, self.rows, self.values, self.mean, self.columns, self.facts, where, self.note)
+
+
+def _selector(cases: Cases | None) -> Selector:
+    return cases.selector() if cases else Selector()
+
+
+def _steps(cases: Cases | None) -> list[Selector]:
+    """A selector for each value along one edge of a grid."""
+    named = _selector(cases).named()
+    if len(named) > 1:
+        raise ValueError("`rows` and `columns` each name one dimension. Move the others to `where`.")
+    return [replace(Selector(), **{name: (value,)}) for name in named for value in named[name]] or [Selector()]

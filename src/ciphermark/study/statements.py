@@ -1,0 +1,147 @@
+"""A study's claims, published figures and tables, as a result's header stores them. They never hold a verdict."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal, TypeVar
+
+from ciphermark import codec
+from ciphermark.errors import InputError
+from ciphermark.study.model import Accel, Scope
+
+ClaimQuantity = Literal["time", "time-per-byte", "memory", "memory-share", "energy", "watts", "p50", "p99"]
+PublishedQuantity = Literal["time", "user", "system"]
+TableQuantity = Literal[
+    "time", "time-per-byte", "throughput", "ops", "rating", "user", "system", "cpu", "memory", "memory-share",
+    "energy", "watts", "p50", "p99", "cycles", "cycles-per-byte",
+]  # fmt: skip
+Axis = Literal[
+    "algorithm", "cipher", "mode", "library", "operation", "size", "scope", "threads", "accel", "variant", "host"
+]
+Fact = Literal["key", "block", "output", "standing", "strength", "quantum", "origin"]
+MessageKind = Literal["random", "zeros", "text", "file"]
+
+
+@dataclass(frozen=True)
+class Selector:
+    """The cases that have one of the values given in each dimension. An empty dimension is left open."""
+
+    algorithm: tuple[str, ...] = ()
+    cipher: tuple[str, ...] = ()
+    mode: tuple[str, ...] = ()
+    library: tuple[str, ...] = ()
+    operation: tuple[str, ...] = ()
+    size: tuple[int, ...] = ()
+    scope: tuple[Scope, ...] = ()
+    threads: tuple[int, ...] = ()
+    accel: tuple[Accel, ...] = ()
+    message: tuple[MessageKind, ...] = ()
+    keys: tuple[int, ...] = ()
+    aad: tuple[int, ...] = ()
+    password: tuple[bool, ...] = ()
+    host: tuple[str, ...] = ()  # Patterns.
+    position: tuple[int, ...] = ()  # Of a host among the results, from 1.
+
+    def named(self) -> dict[str, tuple[Any, ...]]:
+        return {field.name: values for field in fields(self) if (values := getattr(self, field.name))}
+
+    def within(self, outer: "Selector") -> "Selector":
+        """Where both name a dimension, this one decides."""
+        return Selector(**(outer.named() | self.named()))
+
+
+@dataclass(frozen=True)
+class Side:
+    parts: tuple[Selector, ...]  # Several are added up.
+
+    def __post_init__(self) -> None:
+        if not self.parts:
+            raise ValueError("a side names nothing")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Every form is a ranking: each tier takes less than all later ones, and the sides of a tier are about equal."""
+
+    id: str
+    text: str
+    tiers: tuple[tuple[Side, ...], ...]
+    quantity: ClaimQuantity
+    tolerance: float  # A fraction, for ties and for `times`.
+    where: Selector = Selector()
+    times: float | None = None  # A later tier takes this many times as much.
+    at_least: float | None = None
+
+    def __post_init__(self) -> None:
+        if sum(map(len, self.tiers)) < 2 or not all(self.tiers):
+            raise ValueError("a claim compares at least two things")
+        if any(number is not None and number <= 0 for number in (self.tolerance, self.times, self.at_least)):
+            raise ValueError("a claim's tolerance and factor are above zero")
+
+
+@dataclass(frozen=True)
+class Quoted:
+    case: Selector
+    ns: float  # For one operation.
+
+    def __post_init__(self) -> None:
+        if self.ns < 1e-3:
+            raise ValueError("a published time is at least a picosecond")
+
+
+@dataclass(frozen=True)
+class Published:
+    source: str
+    machine: str
+    quantity: PublishedQuantity
+    figures: tuple[Quoted, ...]
+    where: Selector = Selector()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One of a study's tables."""
+
+    title: str
+    rows: tuple[Axis, ...]
+    values: tuple[TableQuantity, ...]
+    mean: bool
+    columns: tuple[Axis, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    where: Selector = Selector()
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        if not (self.rows and self.values):
+            raise ValueError("a table has rows and values")
+
+
+Statement = TypeVar("Statement", Claim, Published, Layout)
+
+
+def store(statement: Claim | Published | Layout) -> Mapping[str, Any]:
+    """Plain JSON values, without what is empty."""
+    stored: Mapping[str, Any] = _pruned(codec.to_data(statement))
+    return stored
+
+
+def read(shape: type[Statement], stored: Sequence[Mapping[str, Any]], origin: str) -> list[Statement]:
+    """A field that this version does not know is an error: to pass it over could change a verdict."""
+    found = []
+    for number, data in enumerate(stored, 1):
+        try:
+            found.append(codec.from_data(shape, data))
+            if store(found[-1]) != data:
+                raise ValueError("it has a field that is unknown or empty")
+        except ValueError as error:
+            what = {"Claim": "claim", "Published": "set of published figures", "Layout": "table"}[shape.__name__]
+            raise InputError(
+                f"In {origin}, the study's {what} {number} cannot be read: {error}",
+                "The file is damaged, or it needs a newer ciphermark.",
+            ) from None
+    return found
+
+
+def _pruned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _pruned(item) for name, item in value.items() if item not in (None, "", [])}
+    return [_pruned(item) for item in value] if isinstance(value, list) else value
