@@ -107,7 +107,10 @@ struct InPlace : Work {
     Botan::secure_vector<uint8_t> ending;
     bool holds_extra = false;
 
-    void set_key(Bytes key) { set_symmetric_key(*mode, request, key); }
+    void set_key(Bytes key) {
+        set_symmetric_key(*mode, request, key);
+        if (request.mode == OCB) mode->reset(); // It would go on using what it derived from a nonce under the old key.
+    }
     void call(Message &message) {
         constexpr size_t SLICE = 8192;
         Bytes input = message.input;

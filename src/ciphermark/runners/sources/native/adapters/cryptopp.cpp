@@ -131,10 +131,10 @@ struct Xts : KeyedWithNonce<cp::SymmetricCipher, cp::XTS<cp::AES>> {
         size_t size = message.out.size = message.input.size;
         if (size < MAX_BLOCK_SIZE) throw Refusal{refuse(FAILED, "XTS needs at least one block")};
         start(message.nonce);
-        if (size % MAX_BLOCK_SIZE)
-            cipher->ProcessLastBlock(message.out.data, size, message.input.data, size);
-        else
-            cipher->ProcessData(message.out.data, message.input.data, size);
+        // ProcessLastBlock crashes when given more than the two blocks of ciphertext stealing.
+        size_t rest = size % MAX_BLOCK_SIZE, ending = rest ? MAX_BLOCK_SIZE + rest : 0, body = size - ending;
+        if (body) cipher->ProcessData(message.out.data, message.input.data, body);
+        if (ending) cipher->ProcessLastBlock(message.out.data + body, ending, message.input.data + body, ending);
     }
 };
 

@@ -447,7 +447,7 @@ static Status decrypt_call(void *state, Message *message) {
     BUILD(&self->data, format, padding_flag(self), padding_hash(self), ATOM(a), ATOM(b), ATOM(c));
     CHECK_AS(REJECTED, gcry_pk_decrypt(emptied(&self->result), self->data, self->key));
     message->out.size = 0;
-    return append_element(self->result, "value", 0, &message->out);
+    return append_element(self->result, "value", self->family == SM2 ? c.size : 0, &message->out);
 }
 
 static Status open_encryption(const Request *request, Task *task) {

@@ -501,25 +501,33 @@ static Status open_digest_signature(const Request *request, Task *task) {
     return digest_open(&self->digest, self->curve && !strcmp(self->curve, "P-384") ? "SHA2-384" : "SHA2-256");
 }
 
-// Signatures over the whole message: Ed25519, SM2, ML-DSA and SLH-DSA. Each call copies a prepared context.
+// Signatures over the whole message: Ed25519, SM2, ML-DSA and SLH-DSA
+
+static Status begin_signature(const PublicKey *self, EVP_MD_CTX *target) {
+    EVP_PKEY_CTX *context;
+    const char *digest = self->family == SM2_KEY ? "SM3" : NULL;
+    CHECK(EVP_MD_CTX_reset(target));
+    CONFIGURE((self->request.operation == OP_SIGN ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(
+        target, &context, digest, NULL, NULL, self->key, NULL));
+    if (self->family == SM2_KEY) CONFIGURE(EVP_PKEY_CTX_set1_id(context, SM2_SIGNER_ID, sizeof SM2_SIGNER_ID - 1));
+    EVP_MD_CTX_set_flags(target, EVP_MD_CTX_FLAG_FINALISE);
+    return OK;
+}
 
 static Status message_signature_set_key(void *state, Bytes key) {
     PublicKey *self = state;
-    EVP_PKEY_CTX *context;
-    const char *digest = self->family == SM2_KEY ? "SM3" : NULL;
-    CHECK(EVP_MD_CTX_reset(self->prepared));
     TRY(import_key(self, key, key_half(self), &self->key));
-    CONFIGURE((self->request.operation == OP_SIGN ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(
-        self->prepared, &context, digest, NULL, NULL, self->key, NULL));
-    if (self->family == SM2_KEY) CONFIGURE(EVP_PKEY_CTX_set1_id(context, SM2_SIGNER_ID, sizeof SM2_SIGNER_ID - 1));
-    EVP_MD_CTX_set_flags(self->prepared, EVP_MD_CTX_FLAG_FINALISE);
-    return OK;
+    return begin_signature(self, self->prepared);
 }
 
 static Status message_signature_call(void *state, Message *message) {
     const PublicKey *self = state;
     Bytes input = message->input, signature = message->extra;
-    CHECK(EVP_MD_CTX_copy_ex(self->signer, self->prepared));
+    // Copying a prepared context is the quickest start, but crashes for SM2 in OpenSSL 3.5 and 4.0.
+    if (self->family == SM2_KEY)
+        TRY(begin_signature(self, self->signer));
+    else
+        CHECK(EVP_MD_CTX_copy_ex(self->signer, self->prepared));
     if (self->request.operation == OP_VERIFY)
         return openssl_verdict(EVP_DigestVerify(self->signer, signature.data, signature.size, input.data, input.size),
                                message);

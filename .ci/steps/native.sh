@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Prepares and lints the C and C++ runners.
+set -euo pipefail
+
+tools=${CIPHERMARK_CI_TOOLS:-$HOME/.cache/ciphermark-ci}
+packages=(gcc g++ libc6-dev clang-format cppcheck
+    libssl-dev libsodium-dev libgcrypt20-dev libmbedtls-dev libbotan-2-dev libcrypto++-dev)
+
+install() {
+    local installed version
+    installed=$(dpkg-query --show --showformat='${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed || true)
+    if ((installed < ${#packages[@]})); then
+        DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${packages[@]}"
+    fi
+    for version in 3.5 4.0; do
+        if [[ ! -e $tools/openssl-$version/lib/libcrypto.so ]]; then
+            micromamba create --yes --quiet --prefix "$tools/openssl-$version" --override-channels --channel conda-forge "openssl=$version"
+        fi
+    done
+}
+
+lint() {
+    shopt -s nullglob
+    local sources=src/ciphermark/runners/sources
+    local native=$sources/native
+    local c_files=("$native/core/all.c" "$native"/adapters/*.c "$sources"/probe/*.c bench/*.c)
+    clang-format --dry-run --Werror "$native"/core/* "$native"/adapters/* "$sources"/probe/*.c bench/*.c
+    cc -std=gnu11 -Wall -Wextra -Werror -fsyntax-only "${c_files[@]}"
+    c++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only -isystem /usr/include/botan-2 "$native"/adapters/*.cpp
+    # A task's class hides its base's methods on purpose, and Bytes is two words, cheaper by value.
+    cppcheck --quiet --error-exitcode=1 --enable=warning,performance,portability --inline-suppr \
+        --suppress=duplInheritedMember --suppress=passedByValue "${c_files[@]}" "$native"/adapters/*.cpp
+}
+
+case "${1:-}" in
+install) install ;;
+lint) lint ;;
+*)
+    echo "usage: $0 install|lint" >&2
+    exit 2
+    ;;
+esac
