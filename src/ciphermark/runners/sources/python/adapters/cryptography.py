@@ -160,10 +160,10 @@ def aead(options: Options, name: str) -> Task:
 
         return call
 
-    # Such an object only remembers its key, and sets it up for each message.
-    if name == "AESCCM" or _major_version() < 42:
-        return Task("nonce input extra", with_key=lambda key, nonce, data, extra: set_key(key)(nonce, data, extra))
-    return Task("nonce input extra", set_key=set_key)
+    # In these cases the object only remembers its key, and sets it up for each message.
+    openssl_3_0_or_3_1 = _backend().openssl_version_number() >> 20 in (0x300, 0x301)
+    rekeys = name == "AESCCM" or _major_version() < 42 or (openssl_3_0_or_3_1 and name != "AESOCB3")
+    return Task("nonce input extra", set_key=set_key, rekeys=rekeys)
 
 
 def _hash(name: str) -> Any:

@@ -88,7 +88,7 @@ class Task:
     be the call, with nothing wrapped round it. An operation without a key has `call`. One with a key has either or
     both of these:
 
-    - `set_key(key)` returns the call. Without it, the job is marked `reuse=0`.
+    - `set_key(key)` returns the call. Without it, or if each call `rekeys` anyway, the job is marked `reuse=0`.
     - `with_key(key, ...)` does the set-up and the message in one go.
 
     `encode` turns a call's result into something that `bytes` accepts, when it is asked for. `stage` converts the
@@ -102,6 +102,7 @@ class Task:
         call: Call | None = None,
         set_key: Callable[[Any], Call] | None = None,
         with_key: Call | None = None,
+        rekeys: bool = False,
         encode: Call = lambda result: result,
         stage: Mapping[str, Callable[[bytes], object]] | None = None,
     ) -> None:
@@ -109,6 +110,7 @@ class Task:
         self.call = call
         self.set_key = set_key
         self.with_key = with_key
+        self.reuses_key = bool(call or set_key) and not rekeys
         self.encode = encode
         self.stage = stage or {}
 

@@ -67,7 +67,7 @@ class Job:
                 task = algorithm.make(options, *algorithm.arguments)
                 if chunk and "input" not in task.takes:
                     raise Refusal(f"{op} has no input to cut into chunks")
-                self.reuses_key = bool(task.call or task.set_key) and not library.command_times
+                self.reuses_key = task.reuses_key and not library.command_times
                 partners = {role: source.workers[index] for role, source in sources.items()}
                 length = 0 if password else algorithm.key_bytes
                 self.workers.append(Worker(task, options, lists, partners, rekey=setup == "each", key_bytes=length))
