@@ -296,7 +296,8 @@ internal sealed class SystemCryptography : Library
         {
             try
             {
-                cipher.Key = OfLength(key, keyBytes);
+                // TripleDES accepts a 16-byte key, but its one-shot methods then fail in OpenSSL.
+                cipher.Key = OfLength(key, keyBytes).Length == 16 && cipher is TripleDES ? [.. key, .. key.AsSpan(0, 8)] : key;
             }
             catch (CryptographicException weak)
             {
