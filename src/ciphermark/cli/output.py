@@ -1,6 +1,7 @@
 """What the commands that read results share: their filters, and where their output goes."""
 
 import functools
+import gc
 import hashlib
 import os
 import shutil
@@ -128,6 +129,7 @@ def choose_format(named: str | None, output: Path | None) -> str:
 
 def read_results(paths: Sequence[Path]) -> list[Result]:
     """A run goes by its file's name, with the folder too where two files share a name."""
+    gc.set_threshold(100_000)  # Millions of samples hold no cycles, and searching them for some is slow.
     results = [read_result(path) for path in paths]
     names = Counter(path.name for path in set(paths))
     for path, result in zip(paths, results, strict=True):

@@ -19,7 +19,7 @@ def machine_lines(sites: Mapping[str, Site]) -> list[str]:
     if len({machine.kind for machine in machines}) != 1:
         return []
     first = machines[0]
-    return [f"{_processor(first)}; {_system(first)}", f"Instructions: {_instructions(first)}"]
+    return [f"{_processor(first)}, {first.architecture}, {first.bits}-bit", f"{first.os}; {_instructions(first)}"]
 
 
 def machine_tables(sites: Mapping[str, Site]) -> list[Table]:
@@ -52,7 +52,7 @@ def _system(machine: Machine) -> str:
 
 
 def _instructions(machine: Machine) -> str:
-    return " ".join(machine.instructions) or "none for cryptography"
+    return " ".join(machine.instructions) or "no instructions for cryptography"
 
 
 def library_tables(rows: Sequence[Row], details: bool) -> list[Table]:

@@ -1,6 +1,7 @@
 """Flat records as CSV and as JSON, the same in every locale."""
 
 import csv
+import functools
 import io
 import json
 from collections.abc import Mapping, Sequence
@@ -32,17 +33,16 @@ def report_sheet(report: Report) -> Sheet:
 def to_csv(sheet: Sheet) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_field, sheet.columns))
-    writer.writerows([_field(record[name]) for name in sheet.columns] for record in sheet.records)
+    for values in (sheet.columns, *(map(record.get, sheet.columns) for record in sheet.records)):
+        writer.writerow([_text(value) if isinstance(value, (str, bool)) else value for value in values])
     return text.getvalue()
 
 
-def _field(value: object) -> object:
+@functools.lru_cache(maxsize=1024)
+def _text(value: str | bool) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    if isinstance(value, str):
-        text = printable(value)
-        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-    return str(value).lower() if isinstance(value, bool) else value
+    text = printable(value) if isinstance(value, str) else str(value).lower()
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def to_json(report: Report, sheet: Sheet) -> str:

@@ -1,4 +1,4 @@
-"""A page as a whole LaTeX document, with booktabs tables that break across pages."""
+"""A page as a whole LaTeX document, with booktabs tables. Long ones break across pages."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,12 +9,14 @@ from ciphermark.report.table import Table, printable
 
 PAGE_CHARACTERS = 92
 LONGEST_WORD = 20
+LONG_TABLE = 32  # Lines. A shorter table is kept on one page.
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=18mm]{geometry}
 \usepackage[T1]{fontenc}
-\usepackage{lmodern,textcomp,array,booktabs,longtable}
+\usepackage{lmodern,textcomp,array,booktabs,float,longtable}
 \setlength{\LTcapwidth}{\textwidth}
+\setlength{\belowcaptionskip}{4pt}
 \setlength{\tabcolsep}{4pt}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{4pt}"""
@@ -86,20 +88,19 @@ def _table(table: Table, slots: Sequence[Slot], continued: bool) -> str:
         else table.columns[slot.at].align[0]
         for slot in slots
     )
+    caption = rf"\caption[]{{{escape(table.title)}{' (continued)' if continued else ''}}}"
     head = [r"\toprule", _line(_heading(table, slot) for slot in slots), r"\midrule"]
-    lines = [
+    body = [_line(escape(line.cells[slot.at].text) for slot in slots) for line in table.lines]
+    if len(body) <= (LONG_TABLE // 4 if any(slot.squeezed for slot in slots) else LONG_TABLE):
+        start = [r"\begin{table}[H]", r"\centering\small", caption, rf"\begin{{tabular}}{{{shape}}}"]
+        return "\n".join([*start, *head, *body, r"\bottomrule", r"\end{tabular}", r"\end{table}"])
+    start = [
+        "% Its columns line up from the second run of LaTeX on.",
         rf"\begin{{longtable}}{{{shape}}}",
-        rf"\caption[]{{{escape(table.title)}{' (continued)' if continued else ''}}} \\",
-        *head,
-        r"\endfirsthead",
-        *head,
-        r"\endhead",
-        r"\bottomrule",
-        r"\endfoot",
-        *(_line(escape(line.cells[slot.at].text) for slot in slots) for line in table.lines),
-        r"\end{longtable}",
+        rf"{caption} \\",
     ]
-    return "\n".join(lines)
+    frame = [*head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot"]
+    return "\n".join([*start, *frame, *body, r"\end{longtable}"])
 
 
 def _heading(table: Table, slot: Slot) -> str:

@@ -28,8 +28,13 @@ def group_title(group: Group, name_host: bool) -> str:
 def ranking_tables(groups: Sequence[Group], name_hosts: bool) -> list[Table]:
     """A command's bare start-up is no contest: it is shown beside the commands."""
     contests = [group for group in groups if (group.kind, group.work.scope) != (Kind.NULL, "process")]
-    runs = itertools.groupby(contests, key=lambda group: (group.host, group.kind, _is_bulk(group), group.work.scope))
+    runs = itertools.groupby(contests, key=_shape)
     return [table for _, run in runs for table in without_empty_columns([_table(each, name_hosts) for each in run])]
+
+
+def _shape(group: Group) -> tuple[object, ...]:
+    """Neighbouring tables of one shape get the same columns, so that they line up."""
+    return group.host, group.kind, _is_bulk(group), group.work.scope, group.threads > 1
 
 
 def _is_bulk(group: Group) -> bool:
@@ -49,7 +54,7 @@ def ranking_legend(groups: Sequence[Group]) -> list[str]:
     places = [place for group in groups for place in group.places]
     parts = {
         "Time is per operation, and its ratio is to the best.": bool(places),
-        "Ranks with = cannot be told apart.": any(place.tied for place in places),
+        "= marks a tie: that order is not established.": any(place.tied for place in places),
         "? has too few samples to rank.": any(place.rank is None for place in places),
         "~ is an estimate.": any(CYCLES.read(place.row) for place in places),
         "With threads, time is the wall time over all their operations.": any(group.threads > 1 for group in groups),

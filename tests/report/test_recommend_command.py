@@ -1,0 +1,89 @@
+import pytest
+from report.commands import ciphermark, flowing
+from synthetic import case, make_result, write_result
+
+from ciphermark.runners.inventory import Holding
+from ciphermark.runners.spec import LibrarySpec
+
+
+def answer(tmp_path, truths, *words, status=0):
+    path = write_result(tmp_path / "r.jsonl", truths)
+    return flowing(ciphermark("recommend", *words, "--from", path, status=status).output)
+
+
+def test_the_answer_names_the_choice_its_lead_its_ties_and_what_was_ruled_out(tmp_path):
+    times = {("md5", "openssl"): 500, ("sha-256", "openssl"): 1000, ("sha-256", "go"): 1001, ("sm3", "openssl"): 3000}
+    truths = [case(name, ns, size=64, library=library, noise=0) for (name, library), ns in times.items()]
+    text = answer(tmp_path, truths, "hash")
+    assert text.startswith("Use sha-256 in openssl 3.0.19 (C)")
+    assert "Ties with sha-256 in go Ahead of sm3 in openssl, which takes 3.00×" in text
+    assert "Ruled out md5 in openssl, 2.00× ±0.5% as fast: broken. Collisions" in text
+
+
+def test_a_bare_cipher_comes_with_a_warning(tmp_path):
+    assert "aes-128-ctr does not authenticate" in answer(tmp_path, [case("aes-128-ctr", size=64)], "cipher")
+
+
+def test_a_kem_shows_its_sizes_and_needs_no_message(tmp_path):
+    text = answer(tmp_path, [case("ml-kem-768")], "kem", "--size", "1400")
+    assert "ml-kem-768: public key 1,184 B, ciphertext 1,088 B" in text
+
+
+def test_each_host_gets_its_own_answer(tmp_path):
+    times = {"alpha": (1000, 2000), "pi": (9000, 4000)}
+    truths = [
+        case(name, ns, size=64, host=host)
+        for host, own in times.items()
+        for name, ns in zip(("aes-128-gcm", "chacha20-poly1305"), own, strict=True)
+    ]
+    _, first, second = answer(tmp_path, truths, "aead").split("Use ")
+    assert (first.split()[0], "on alpha" in first) == ("aes-128-gcm", True)
+    assert (second.split()[0], "on pi" in second) == ("chacha20-poly1305", True)
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "hint"),
+    [
+        (["hash", "--size", "1400"], 2, "figures for 64 B"),
+        (["hash", "--language", "pyhton"], 2, "Did you mean python"),
+        (["hash", "--op", "sign"], 2, "Choose from: hash"),
+        (["key-agreement", "--post-quantum"], 2, "recommend kem"),
+        (["hash"], 1, "ciphermark info sha-256"),
+        (["aead"], 1, "No aead was measured"),
+    ],
+)
+def test_without_an_answer_it_says_what_to_try(tmp_path, words, status, hint):
+    assert hint in answer(tmp_path, [case("md5", size=64)], *words, status=status)
+
+
+@pytest.fixture
+def measured(monkeypatch):
+    """The studies that the command asks for, on a machine with four libraries."""
+    states = {"openssl": "not built", "hashlib": "ready", "jca": "ready", "go": "not built"}
+    held = [Holding(LibrarySpec(name, name), state) for name, state in states.items()]
+    studies = []
+
+    def measure_study(study, specs):
+        studies.append(study)
+        (measure,) = study.measures
+        truths = [case(name, size=measure.sizes[0], library=specs[0].label) for name in measure.algorithms]
+        return make_result(truths, libraries={"jca": {"language": "Java"}})
+
+    monkeypatch.setattr("ciphermark.cli.recommend.holdings", lambda: held)
+    monkeypatch.setattr("ciphermark.cli.recommend.measure_study", measure_study)
+    return studies
+
+
+@pytest.mark.parametrize(
+    ("words", "libraries"),
+    [([], ("openssl", "hashlib")), (["--language", "Python"], ("hashlib",)), (["--language", "java"], ("jca",))],
+)
+def test_it_measures_a_shortlist_for_ten_seconds_in_libraries_that_are_ready(measured, words, libraries):
+    ciphermark("recommend", "aead", *words)
+    ((measure,), budget) = measured[0].measures, measured[0].budget
+    assert (measure.libraries, measure.sizes, budget) == (libraries, (1400,), 10)
+
+
+def test_a_language_with_no_library_ready_names_the_command_that_builds_one(measured):
+    assert "ciphermark setup go" in ciphermark("recommend", "aead", "--language", "golang", status=1).stderr
+    assert not measured
