@@ -1,9 +1,10 @@
 """What is particular to Node's crypto module."""
 
 import pytest
-from conformance.bench import Bench, Work, noise, unpack
+from conformance.bench import Bench, Work, noise
 
 from ciphermark import catalog
+from ciphermark.catalog.encoding import unpack
 from ciphermark.runners.client import Rejected, Runner, RunnerError
 
 ECB = Work("aes-128-ecb", "encrypt", 16)

@@ -7,8 +7,9 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from conformance.bench import Bench, Work, noise, pack
+from conformance.bench import Bench, Work, noise
 
+from ciphermark.catalog.encoding import pack
 from ciphermark.runners import wire
 from ciphermark.runners.client import Runner, RunnerError, Unsupported
 
@@ -57,7 +58,7 @@ def test_a_call_is_one_command_and_a_chain_is_one_for_each_job(wrapped, tmp_path
 
     assert commands(bench.open("null", "null")) == ["version"] * 2
     assert commands(bench.job(SHA)) == ["dgst"] * 2
-    derive = bench.open("ecdh-p256", "derive", keys=[pack(ours, theirs)])
+    derive = bench.open("ecdh-p256", "derive", keys=[pack([ours, theirs])])
     encrypt = bench.job(AES, key_from=derive, bytes=16, inputs=[noise(40)])
     assert commands(bench.job(SHA, input_from=encrypt)) == ["pkeyutl", "enc", "dgst"] * 2
 
