@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench
+
+run: .venv/installed
+	@$(BIN)/ciphermark run
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist loadfile
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# PARTS="repeat overhead" runs only those; see docs/benchmarks.md.
+bench: .venv/installed-dev
+	$(BIN)/python -m bench $(PARTS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv || { echo "Python cannot make a venv. On Debian: sudo apt-get install python3-venv"; exit 1; }
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/installed
