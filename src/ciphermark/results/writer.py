@@ -17,11 +17,12 @@ class ResultWriter:
     """Keeps `result` equal to the file. Several threads may write."""
 
     result: Result
-    mended_line: int | None = None  # The torn line that `reopen` cut off.
+    mended_line: int | None = None  # The number of a torn last line, which is cut off before the next is added.
 
     def __init__(self, path: Path, mode: str) -> None:
         self.path = path
         self._lock = threading.Lock()
+        self._needs_mending = False
         try:
             self._file = path.open(mode, buffering=0)
         except FileExistsError:
@@ -51,14 +52,8 @@ class ResultWriter:
         result = read_result(path)
         writer = cls(path, "r+b")
         writer.result = result
-        start = writer._file.seek(max(0, path.stat().st_size - MAX_LINE_CHARACTERS))
-        tail = writer._file.read().rstrip()
-        # Cut off a torn line, and end the last whole one.
-        whole = tail[: tail.rfind(b"\n")].rstrip() if result.torn_line else tail
-        writer._file.truncate(start + len(whole))
-        writer._file.seek(0, os.SEEK_END)
-        writer._file.write(b"\n")
         writer.mended_line, result.torn_line = result.torn_line, None
+        writer._needs_mending = True  # Only once there is something to add: a refused resume changes nothing.
         return writer
 
     def __enter__(self) -> Self:
@@ -75,6 +70,9 @@ class ResultWriter:
     def _append(self, record: Header | Record) -> None:
         line = json.dumps(records.encode(record), separators=(",", ":")).encode() + b"\n"
         try:
+            if self._needs_mending:
+                self._cut_to_last_whole_line()
+                line = b"\n" + line
             while line:
                 line = line[self._file.write(line) :]
         except OSError as error:
@@ -85,3 +83,10 @@ class ResultWriter:
             ) from None
         except ValueError:
             raise CiphermarkError(f"Cannot write {self.path} any more", "Make room, then use --resume.") from None
+
+    def _cut_to_last_whole_line(self) -> None:
+        start = self._file.seek(max(0, self.path.stat().st_size - MAX_LINE_CHARACTERS))
+        tail = self._file.read().rstrip()
+        self._file.truncate(start + len(tail[: tail.rfind(b"\n")].rstrip() if self.mended_line else tail))
+        self._file.seek(0, os.SEEK_END)
+        self._needs_mending = False

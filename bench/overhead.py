@@ -1,0 +1,58 @@
+"""What the harness itself costs."""
+
+import statistics
+import subprocess
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench.product import HERE, PROGRAM, compile_c, measure, nanoseconds
+from bench.scores import Score, at_most
+from ciphermark.analysis.rows import make_rows
+from ciphermark.machine import system
+from ciphermark.results.quiet import quiet_positions
+from ciphermark.results.records import Level
+from ciphermark.runners.manifest import SOURCES
+
+TURNS, PROCESSES = 3, 4
+LIMITS = {64: 0.05, 16384: 0.03}
+BARE_NAMES = {"aes-128-gcm": "gcm", "sha-256": "sha"}
+
+
+def run() -> Iterator[Score]:
+    ours, bare = defaultdict(list), defaultdict(list)
+    with tempfile.TemporaryDirectory() as scratch:
+        loop = compile_c(Path(scratch, "bare_loop"), HERE / "bare_loop.c", SOURCES / "probe" / "probe.c", "-lcrypto")
+        for _ in range(TURNS):
+            result = measure(*BARE_NAMES, "null", "--lib", "openssl", "--op", "encrypt,hash,null", "--budget", "3s")
+            (level,) = (level for host in result.hosts.values() for level in host.levels.values())
+            for row in make_rows(result):
+                key = (row.work.algorithm, row.work.size)
+                ours[key].append(nanoseconds(row))
+                for _ in range(PROCESSES if row.work.size else 0):
+                    bare[key] += _quiet_median(loop, BARE_NAMES[key[0]], key[1], level)
+    for (algorithm, size), times in bare.items():
+        own, plain = statistics.median(ours[algorithm, size]), statistics.median(times)
+        what = f"{algorithm}, {size} B: {own:.0f} ns against {plain:.0f} ns in a bare C loop"
+        yield at_most(what, abs(own / plain - 1), LIMITS[size], "{:.1%}")
+    yield at_most("The native null job", statistics.median(ours["null", None]), 3, "{:.1f} ns")
+    yield at_most(
+        "ciphermark --help, median of 15", statistics.median(_help_seconds() for _ in range(15)), 0.2, "{:.2f} s"
+    )
+
+
+def _quiet_median(loop: Path, name: str, size: int | None, level: Level) -> list[float]:
+    """The bare loop's laps are sifted by the same probe, or the comparison would show the noise and not the harness."""
+    with system.pinned(level.cpu):
+        lines = subprocess.run([loop, name, str(size)], capture_output=True, text=True, check=True).stdout.splitlines()
+    shares, times = zip(*(map(float, line.split()) for line in lines), strict=True)
+    quiet = [times[at] for at in quiet_positions(shares, level)]
+    return [statistics.median(quiet)] if len(quiet) >= 10 else []
+
+
+def _help_seconds() -> float:
+    began = time.perf_counter()
+    subprocess.run([PROGRAM, "--help"], capture_output=True, check=True)
+    return time.perf_counter() - began

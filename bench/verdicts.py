@@ -1,0 +1,96 @@
+"""False alarms on a library against itself, and how often a planted slowdown is found."""
+
+import os
+import statistics
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from bench.load import CONDITIONS, condition
+from bench.product import HERE, compile_c, measure
+from bench.scores import Score, at_least, at_most
+from ciphermark import runs
+from ciphermark.analysis.comparison import Comparison, judge, pair_labels
+from ciphermark.analysis.merge import merge
+from ciphermark.analysis.ranking import rank
+from ciphermark.analysis.rows import make_rows
+from ciphermark.measure import engine
+from ciphermark.measure.rig import Rig
+from ciphermark.results.reader import Result
+from ciphermark.runners.build import Announce, Effort, Unavailable
+from ciphermark.runners.launch import Launch
+from ciphermark.runners.spec import LibrarySpec
+from ciphermark.study.model import Measure, Study
+
+RUNS = int(os.environ.get("BENCH_RUNS", "10"))  # Of each language in each condition.
+SELF_WORK = ("aes-128-gcm", "chacha20-poly1305", "sha-256", "--op", "encrypt,hash", "--budget", "10s")
+
+
+class SlowedRig(Rig):
+    def __init__(self, shim: Path) -> None:
+        self._shim = shim
+
+    def prepare(
+        self, specs: Iterable[LibrarySpec], accel: bool, effort: Effort, announce: Announce
+    ) -> Mapping[LibrarySpec, Launch | Unavailable]:
+        launches = dict(super().prepare(specs, accel, effort, announce))
+        for spec, launch in launches.items():
+            if spec.label == "new" and isinstance(launch, Launch):
+                launches[spec] = replace(launch, env={**launch.env, "LD_PRELOAD": str(self._shim)})
+        return launches
+
+
+def run() -> Iterator[Score]:
+    with tempfile.TemporaryDirectory() as scratch:
+        rig = SlowedRig(compile_c(Path(scratch, "slowdown.so"), "-shared", "-fPIC", HERE / "slowdown.c", "-lcrypto"))
+        for name in CONDITIONS:
+            with condition(name):
+                selves = [
+                    measure(*SELF_WORK, "--lib", f"old={library},new={library}")
+                    for _ in range(RUNS)
+                    for library in ("openssl", "cryptography")
+                ]
+                planted = [
+                    _compare(_planted(rig, library)) for _ in range(RUNS // 2) for library in ("openssl", "hashlib")
+                ]
+            alarms = statistics.mean(map(_called_different, selves))
+            yield at_most(
+                f"{name}: of {len(selves)} reports, those that call a library unlike itself", alarms, 0.05, "{:.0%}"
+            )
+            passed = statistics.mean(not _compare(result).regressions(0.02) for result in selves)
+            yield at_least(f"{name}: those that pass --fail-slower 2%", passed, 0.95)
+            ratios = [comparison.ratios[0] for comparison in planted]
+            yield Score(
+                f"{name}: the planted slowdown, as measured", f"{statistics.median(r.value for r in ratios) - 1:.1%}"
+            )
+            found = statistics.mean(ratio.verdict == "slower" for ratio in ratios)
+            yield at_least(f"{name}: of {len(planted)} runs, those that find it in SHA-256", found, 0.9)
+            every = statistics.mean(r.verdict == "slower" for comparison in planted for r in comparison.ratios)
+            yield Score(f"{name}: cases in which it is found, of all hashes", f"{every:.0%}")
+
+
+def _planted(rig: SlowedRig, library: str) -> Result:
+    specs = [LibrarySpec("old", library), LibrarySpec("new", library)]
+    hashes = ("sha-256", "sha-1", "md5", "sha-224", "sha-384", "sha-512")
+    study = Study("Planted", (Measure(hashes, ("old", "new"), sizes=(16384,)),), budget=10)
+    result = Result("planted", runs.new_header(study))
+    request = runs.request_for(runs.Order(study, specs), result, "here")
+    engine.measure(request, runs.sorter(result.add, lambda _: None), rig)
+    return result
+
+
+def _compare(result: Result) -> Comparison:
+    merged = merge([result], "host")
+    return judge(pair_labels(merged.rows, "old"), merged.sites)
+
+
+def _called_different(result: Result) -> bool:
+    """By a rank in the report, or by a verdict of `compare`."""
+    ranks = {
+        (group.work, place.row.work.algorithm, place.rank)
+        for group in rank(make_rows(result))
+        for place in group.places
+    }
+    ratios = _compare(result).ratios
+    return len(ranks) > len(ratios) or any(ratio.verdict != "tie" for ratio in ratios)

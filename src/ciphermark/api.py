@@ -1,0 +1,66 @@
+"""ciphermark from Python. These names keep working in every later release; other modules may change."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ciphermark import runs
+from ciphermark.errors import CiphermarkError, InputError
+from ciphermark.report.document import make_report
+from ciphermark.report.records import flat_rows
+from ciphermark.report.view import View
+from ciphermark.results import reader
+from ciphermark.results.reader import Result
+from ciphermark.results.writer import ResultWriter
+from ciphermark.runners.spec import parse_libraries
+from ciphermark.study.overrides import Overrides, override
+from ciphermark.units import parse_duration
+
+__all__ = ["CiphermarkError", "InputError", "Result", "read_result", "rows", "run_study"]
+
+
+def run_study(
+    study: str | os.PathLike[str],
+    *,
+    libraries: Sequence[str] = (),
+    budget: str | float | None = None,
+    output: str | os.PathLike[str] | None = None,
+) -> Result:
+    """Measures a study, given by its name or its file, on this machine.
+
+    `libraries` and `budget` (seconds, or text such as "2m") override the study as `--lib` and `--budget` do.
+    The result is also written to `output` if one is given, which must not exist. A library that fails gives
+    `failed` rows, not an exception.
+    """
+    from ciphermark.study.load import load_study
+
+    loaded, files = load_study(os.fspath(study))
+    specs = parse_libraries([libraries] if isinstance(libraries, str) else libraries)
+    loaded = override(loaded, Overrides(libraries=tuple(spec.label for spec in specs)))
+    if budget is not None:
+        loaded = replace(loaded, budget=parse_duration(str(budget)))
+    command = ["ciphermark", "run", "--study", Path(study).name]
+    command += ["--lib", ",".join(map(str, specs))] * bool(specs) + ["--budget", str(budget)] * (budget is not None)
+    header = runs.new_header(loaded, command, [runs.local_host()])
+    with ResultWriter.create(Path(output), header) if output else contextlib.nullcontext() as writer:
+        result = writer.result if writer else Result("this run", header)
+        keep = writer.write if writer else result.add
+        runs.measure_here(runs.Order(loaded, specs, files), result, keep, lambda _: None)
+        runs.store_advice(result, keep)
+    return result
+
+
+def read_result(path: str | os.PathLike[str]) -> Result:
+    """Opens a result file, for `rows`. Raises InputError if it is not one."""
+    return reader.read_result(Path(path))
+
+
+def rows(*results: Result) -> list[dict[str, Any]]:
+    """One dictionary for each case, with the columns of `report --format csv`, ready for `pandas.DataFrame`.
+
+    A figure that was not measured is None.
+    """
+    return flat_rows(make_report(results, View())) if results else []
