@@ -118,7 +118,10 @@ class _Evidence:
 
     def _terms(self, side: Side) -> list[Term]:
         rows, where = self._merged.rows, self._claim.where
-        first, *rest = ([(row,) for row in self._selection.select(rows, part.within(where))] for part in side.parts)
+        terms: list[list[Term]] = [
+            [(row,) for row in self._selection.select(rows, part.within(where))] for part in side.parts
+        ]
+        first, *rest = terms
         differing = [
             Selector(**{name: values for name, values in part.named().items() if values != getattr(other, name)})
             for part, other in itertools.permutations(side.parts, 2)
@@ -170,8 +173,8 @@ class _Evidence:
             gaps.append("the results define this operation differently")
         self.missing |= dict.fromkeys(gaps)
         if not gaps:
-            gap = _contrast(second, first, claim.quantity)
-            self.comparisons.append(Comparison(first, second, gap, *_bounds(claim, tie=tie)))
+            found = _contrast(second, first, claim.quantity)
+            self.comparisons.append(Comparison(first, second, found, *_bounds(claim, tie=tie)))
 
 
 def _bounds(claim: Claim, *, tie: bool) -> tuple[float, float]:

@@ -1,0 +1,182 @@
+from dataclasses import replace
+
+import pytest
+from studies import MEASURE, described, report_of, study_of
+from synthetic import case, make_result
+
+from ciphermark.report.document import make_report
+from ciphermark.report.view import View
+from ciphermark.study.model import Message
+from ciphermark.study.quick import quicken
+
+AES, BIG, DES = "aes-128-cbc", "aes-256-cbc", "des-cbc"
+FASTER = f'faster = "{AES}"\nthan = "{DES}"\n'
+EQUAL = f'equal = ["{AES}", "{DES}"]\n'
+
+
+def claiming(claim, measure=""):
+    return study_of(f'{MEASURE}{measure}\n[[claim]]\ntext = "So I say"\n{claim}')
+
+
+def judged(claim, truths, **more):
+    return report_of(claiming(claim), truths, **more).claims[0]
+
+
+def pair(aes, des, **more):
+    return [case(AES, aes, **{"size": 64, **more}), case(DES, des, **{"size": 64, **more})]
+
+
+@pytest.mark.parametrize(
+    ("claim", "des", "verdict"),
+    [
+        (FASTER, 2000, "holds"),
+        (FASTER, 500, "refuted"),
+        (FASTER, 1000, "unresolved"),
+        (EQUAL, 1050, "holds"),
+        (EQUAL, 950, "holds"),
+        (EQUAL, 1100, "unresolved"),
+        (EQUAL, 1200, "refuted"),
+        (EQUAL, 800, "refuted"),
+        (EQUAL + 'tolerance = "30%"', 1200, "holds"),
+        (FASTER + "times = 3", 3200, "holds"),
+        (FASTER + "times = 3", 2700, "unresolved"),
+        (FASTER + "times = 3", 2000, "refuted"),
+        (FASTER + "times = 3", 4000, "refuted"),
+        (FASTER + "at_least = 3", 4000, "holds"),
+        (FASTER + "at_least = 3", 2000, "refuted"),
+    ],
+)
+def test_the_verdict_follows_from_where_the_interval_lies(claim, des, verdict):
+    found = judged(claim, pair(1000, des))
+    assert found.verdict == verdict
+    assert found.judgement.ratio.value == pytest.approx(des / 1000, rel=0.01)
+
+
+def test_noise_neither_proves_equality_nor_a_lead():
+    noisy = pair(1000, 1020, noise=0.3)
+    assert [judged(claim, noisy).verdict for claim in (FASTER, EQUAL)] == ["unresolved"] * 2
+
+
+def test_too_few_draws_of_a_random_cost_decide_nothing():
+    keys = [
+        case(name, ns, operation="keygen", processes=3, samples=draws)
+        for draws in (2, 20)
+        for name, ns in (("rsa-2048-pss", 1e6), ("rsa-3072-pss", 1e9))
+    ]
+    claim = 'faster = "rsa-2048-pss"\nthan = "rsa-3072-pss"'
+    assert [judged(claim, truths).verdict for truths in (keys[:2], keys[2:])] == ["unresolved", "holds"]
+
+
+@pytest.mark.parametrize(
+    ("big", "des", "verdict"), [(1020, 3000, "holds"), (1500, 3000, "refuted"), (1020, 900, "refuted")]
+)
+def test_a_ranking_needs_its_order_and_its_ties(big, des, verdict):
+    truths = [*pair(1000, des), case(BIG, big, size=64)]
+    assert judged(f'ranking = [["{AES}", "{BIG}"], "{DES}"]', truths).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"library": "go"},
+        {"size": 128},
+        {"operation": "decrypt"},
+        {"scope": "cold"},
+        {"threads": 2},
+        {"accel": "off"},
+        {"host": "beta"},
+        {"message": Message("zeros")},
+    ],
+    ids=str,
+)
+def test_what_is_left_open_is_matched_like_with_like_and_every_match_counts(other):
+    both = judged(FASTER, pair(10_000, 20_000) + pair(100, 200, **other))
+    assert (both.verdict, both.judgement.comparisons) == ("holds", 2)
+    assert judged(FASTER, pair(10_000, 20_000) + pair(200, 100, **other)).verdict == "refuted"
+    assert judged(FASTER, [pair(1, 2)[0], pair(1, 2, **other)[1]]).verdict == "untestable"
+
+
+def test_modes_are_compared_within_each_cipher():
+    truths = [*pair(200, 9000), case("aes-128-ecb", 100, size=64), case("des-ecb", 8000, size=64)]
+    found = judged('faster = { mode = "ECB" }\nthan = { mode = "CBC" }', truths)
+    assert (found.verdict, found.judgement.comparisons) == ("holds", 2)
+
+
+def test_sizes_can_be_compared_per_byte():
+    truths = [case(AES, 640, size=64), case(AES, 2048, size=1024)]
+    claim = "faster = { size = 1024 }\nthan = { size = 64 }\n"
+    assert judged(claim, truths).verdict == "refuted"
+    assert judged(claim + 'quantity = "time per byte"', truths).judgement.ratio.value == pytest.approx(5, rel=0.01)
+
+
+@pytest.mark.parametrize(("total", "verdict"), [(3050, "holds"), (2000, "refuted")])
+def test_a_sum_adds_like_cases(total, verdict):
+    times = {"encrypt": 1000, "decrypt": 2000, "roundtrip": total}
+    truths = [each for name, ns in times.items() for each in pair(ns, 9 * ns, operation=name)]
+    found = judged(
+        'equal = [{ operation = "roundtrip" }, { sum = [{ operation = "enc" }, { operation = "dec" }] }]', truths
+    )
+    assert (found.verdict, found.judgement.comparisons) == (verdict, 2)
+
+
+def test_many_matches_do_not_refute_a_true_claim_by_chance():
+    study = claiming(FASTER)
+    level = [each for size in range(1, 31) for each in pair(1000, 1000, size=size, noise=0.05, samples=2)]
+    verdicts = [report_of(study, level, View(claims=True), seed=seed).claims[0].verdict for seed in range(20)]
+    assert verdicts.count("refuted") <= 2  # Uncorrected, about half would be.
+    assert "holds" not in verdicts
+
+
+def test_a_library_that_lacks_the_algorithm_counts_only_if_the_claim_names_it():
+    truths = [*pair(1, 2), case(AES, size=64, library="go")]
+    truths.append(case(DES, size=64, library="go", status="unsupported", reason="built without it"))
+    assert judged(FASTER, truths).verdict == "holds"
+    named = judged(FASTER + 'where = { library = ["openssl", "go"] }', truths)
+    assert named.verdict == "untestable"
+    assert "des-cbc in go is unsupported: built without it" in named.detail
+
+
+def test_a_skipped_match_keeps_a_claim_from_holding_but_not_from_being_refuted():
+    skipped = pair(1, 2, size=128, status="skipped", reason="install it with: apt install libx-dev")
+    found = judged(FASTER, pair(1, 2) + skipped)
+    assert found.verdict == "untestable"
+    assert "apt install libx-dev" in found.detail
+    assert judged(FASTER, pair(2, 1) + skipped).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "said"),
+    [
+        (FASTER + 'where = { size = [64, "1 MB"] }', "nothing was run with size 1 MB"),
+        (
+            f'faster = "{AES}"\nthan = {{ algorithm = ["{DES}", "{BIG}"] }}',
+            "nothing was run with algorithm aes-256-cbc",
+        ),
+        ("faster = { host = 1 }\nthan = { host = 2 }", "it needs results from 2 hosts"),
+        ('faster = { host = "alpha" }\nthan = { host = "pi" }', "no result is from a host like 'pi'"),
+        (FASTER + 'quantity = "energy"', "no energy was read on alpha"),
+    ],
+)
+def test_an_untestable_claim_says_what_is_missing(claim, said):
+    found = judged(claim, pair(1, 2))
+    assert found.verdict == "untestable"
+    assert said in found.detail
+
+
+@pytest.mark.parametrize("hosts", [("1", "2"), ('"alpha"', '"b*"'), ('"alpha"', '"raspberry pi 3"')])
+def test_hosts_are_named_by_position_pattern_or_board_across_files(hosts):
+    study = described(claiming("faster = {{ host = {} }}\nthan = {{ host = {} }}\ntimes = 2".format(*hosts)))
+    board = {"beta": {"board": "Raspberry Pi 3 Model B"}}
+    results = [make_result(pair(100, 300), **study), make_result(pair(200, 600, host="beta"), machines=board, **study)]
+    (found,) = make_report(results, View()).claims
+    assert (found.verdict, found.judgement.comparisons) == ("holds", 2)
+    results[1].header = replace(results[1].header, workloads={"encrypt": 99})
+    assert make_report(results, View()).claims[0].verdict == "untestable"
+
+
+def test_after_quick_a_claim_on_all_sizes_is_not_judged_on_the_few_that_are_left():
+    sizes = 'sizes = [64, "1 MB"]'
+    everywhere, small = (quicken(claiming(FASTER + where, sizes)) for where in ("", "where = { size = 64 }"))
+    (found,) = report_of(everywhere, pair(1, 2)).claims
+    assert (found.verdict, found.detail) == ("untestable", "Missing: --quick left out 1 MB.")
+    assert report_of(small, pair(1, 2)).claims[0].verdict == "holds"
