@@ -96,4 +96,4 @@ def test_a_shortlist_is_short_and_starts_with_a_fit_algorithm(kind, bits):
 
 def test_a_shortlist_moves_up_each_family_and_keeps_what_the_need_costs():
     chosen = [each.id for each in shortlist(Needs(Kind.AEAD, min_bits=256, nist_approved=True))]
-    assert chosen == ["aes-256-gcm", "aes-256-ccm", "aes-128-gcm", "chacha20-poly1305"]
+    assert chosen == ["aes-256-gcm", "aes-128-gcm", "chacha20-poly1305"]

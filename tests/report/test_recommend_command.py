@@ -20,6 +20,16 @@ def test_the_answer_names_the_choice_its_lead_its_ties_and_what_was_ruled_out(tm
     assert "Ruled out md5 in openssl, 2.00× ±0.5% as fast: broken. Collisions" in text
 
 
+@pytest.mark.parametrize(
+    ("ns", "said"), [(1001, "aes-128-gcm in openssl is rated recommended"), (2000, "as long and is rated recommended")]
+)
+def test_a_pick_that_is_only_acceptable_comes_with_the_fastest_recommended_one(tmp_path, ns, said):
+    times = {"aes-128-ocb": 1000, "aes-256-ocb": 1400, "aes-128-gcm": ns, "aes-256-gcm": 3000}
+    text = answer(tmp_path, [case(name, each, size=64, noise=0) for name, each in times.items()], "aead")
+    assert text.startswith("Use aes-128-ocb")
+    assert (said in text, text.count("rated recommended")) == (True, 1)
+
+
 def test_a_bare_cipher_comes_with_a_warning(tmp_path):
     assert "aes-128-ctr does not authenticate" in answer(tmp_path, [case("aes-128-ctr", size=64)], "cipher")
 

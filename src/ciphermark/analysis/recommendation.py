@@ -19,9 +19,9 @@ MOST_RIVALS = 2
 
 # Families worth ten seconds. Within one a stronger member is never the faster, so the first that is fit stands for all.
 _FAMILIES = {
-    Kind.AEAD: ("aes-*-gcm", "chacha20-poly1305", "aes-*-ocb", "aes-*-ccm", "ascon-aead128"),
+    Kind.AEAD: ("aes-*-gcm", "chacha20-poly1305", "aes-*-ocb", "ascon-aead128"),
     Kind.CIPHER: ("aes-*-ctr", "chacha20", "sm4-ctr"),
-    Kind.HASH: ("sha-256", "sha-512", "blake2b", "blake2s", "blake3", "sha3-[235][581][642]"),
+    Kind.HASH: ("sha-256", "sha-512", "blake2b", "blake2s", "blake3", "sha3-256"),
     Kind.MAC: ("hmac-sha-256", "hmac-sha-512", "hmac-sha3-256"),
     Kind.SIGNATURE: ("ed25519", "ecdsa-p*", "rsa-*-pss", "ml-dsa-*"),
     Kind.PUBLIC_KEY_ENCRYPTION: ("rsa-*-oaep", "sm2-encrypt"),

@@ -23,7 +23,7 @@ def answer(found: Recommendation, host: str = "") -> list[tuple[str, str]]:
         "Speed": [*map(_speed, best.parts), *(f"({MARKS[mark]})" for mark in marks)],
         "Standing": [f"{algorithm.security.standing}, {algorithm.security.bits} bits. {algorithm.security.why}"],
         "Sizes": _sizes([best, *found.ties, *(choice for choice, _ in found.slower)]),
-        "Ties with": [naming.listed([_name(choice) for choice in found.ties], 6)] if found.ties else [],
+        "Ties with": _ties(found),
         "Ahead of": _runners_up(found),
         "Ruled out": _ruled_out(found.ruled_out),
         "Among": [", ".join(found.libraries)],
@@ -69,18 +69,32 @@ def _sizes(choices: Sequence[Choice]) -> list[str]:
     ]
 
 
+def _ties(found: Recommendation) -> list[str]:
+    lines = [naming.listed([_name(choice) for choice in found.ties], 6)] if found.ties else []
+    if (safer := _safer(found)) and any(choice is safer for choice in found.ties):
+        lines.append(f"(of these, {_name(safer)} is rated recommended)")
+    return lines
+
+
 def _runners_up(found: Recommendation) -> list[str]:
-    """The next choice, the next other algorithm, and the first one rated recommended if none so far is."""
-    own = found.best.total.algorithm
-    picks = [*found.slower[:1], *[each for each in found.slower if each[0].total.algorithm is not own][:1]]
-    if not any(map(_is_recommended, [found.best, *found.ties])):
-        picks += [each for each in found.slower if _is_recommended(each[0])][:1]
+    """The next choice, the next other algorithm, and the safer one."""
+    own, safer = found.best.total.algorithm, _safer(found)
+    picks = [
+        *found.slower[:1],
+        *[each for each in found.slower if each[0].total.algorithm is not own][:1],
+        *[each for each in found.slower if each[0] is safer],
+    ]
     lines = [
-        f"{_name(choice)}, which takes {_times(ratio)} as long"
-        + (" and is rated recommended" if _is_recommended(choice) and not _is_recommended(found.best) else "")
+        f"{_name(choice)}, which takes {_times(ratio)} as long{' and is rated recommended' if choice is safer else ''}"
         for choice, ratio in picks
     ]
     return list(dict.fromkeys(lines)) or ([] if found.ties else ["nothing: it is the only fit choice measured"])
+
+
+def _safer(found: Recommendation) -> Choice | None:
+    """The fastest choice rated recommended, where the best is only acceptable."""
+    others = [*found.ties, *(choice for choice, _ in found.slower)]
+    return None if _is_recommended(found.best) else next(filter(_is_recommended, others), None)
 
 
 def _is_recommended(choice: Choice) -> bool:
