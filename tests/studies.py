@@ -28,7 +28,8 @@ def described(study):
 
 
 def report_of(study, truths, view=None, **more):
-    return make_report([make_result(truths, **described(study), **more)], view or View())
+    libraries = {name: {"name": name} for name in manifests()}
+    return make_report([make_result(truths, libraries=libraries, **described(study), **more)], view or View())
 
 
 def planned(study, **more):

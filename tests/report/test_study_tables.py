@@ -82,5 +82,6 @@ def test_after_quick_a_table_names_the_smaller_size_and_quotes_no_figure_beside_
     study = quicken(study_of(MEASURE + 'sizes = "1 MB"' + PUBLISHED + TABLE + 'where = { size = "1 MB" }'))
     report = report_of(study, planned(study))
     assert report.tables[0].title == "Mine (--quick: 16 KiB instead)"
+    assert report.tables[0].notes == ("Cases: openssl; 16 KiB.",)
     assert not any(column.heading == "Published" for table in report.tables for column in table.columns)
     assert "Untestable: 2 published figures for work that --quick left out." in report.notes

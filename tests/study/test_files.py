@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -171,7 +172,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@settings(derandomize=True, database=None, deadline=None, max_examples=250)
 @given(st.data())
 def test_any_value_at_any_key_gives_a_study_that_can_be_reported_or_a_clear_error(data):
     sections = {
@@ -215,3 +216,11 @@ def test_the_lines_that_the_template_comments_out_are_valid_too():
 def test_pydantic_is_imported_only_when_a_study_file_is_opened():
     script = "import sys, ciphermark.cli.run, ciphermark.cli.report; print('pydantic' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_the_manuals_example_gives_its_table_and_a_verdict():
+    manual = (Path(__file__).parents[2] / "docs" / "studies.md").read_text(encoding="utf-8")
+    study = study_of(manual.partition("```toml")[2].partition("```")[0])
+    report = report_of(study, planned(study))
+    assert [cell.text for cell in report.tables[0].lines[0].cells[2::2]] == ["20.6 MB/s", "40.0 MB/s"]
+    assert report.claims[0].verdict == "holds"

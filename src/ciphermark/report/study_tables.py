@@ -1,5 +1,6 @@
 """A study's own tables: its figures in the layout that it asks for, with the published ones beside them."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ from ciphermark import stats
 from ciphermark.analysis.merge import Merged
 from ciphermark.analysis.rows import Row
 from ciphermark.analysis.selection import Selection, trimmed_work
-from ciphermark.catalog import Algorithm
+from ciphermark.catalog import Algorithm, Standing
 from ciphermark.report import naming, numbers
 from ciphermark.report.pivot import DIMENSIONS
 from ciphermark.report.quantities import INTERVAL, QUANTITIES, interval_cell
@@ -23,6 +24,7 @@ _NOTES = {
     "n/a": "n/a means not available.",
     "fast": f"fast is within {FAST}× the quickest in the column, medium within {MEDIUM}×, and slow beyond that.",
 }
+_QUOTED_AS = {"time-per-byte": "time", "throughput": "time"}
 _BESIDE_OURS = Layout("Published figures beside ours", ("algorithm", "library", "operation", "size"), ("time",), False)
 
 
@@ -30,13 +32,19 @@ def _bytes(count: int) -> str:
     return f"{count} B" if count else "-"
 
 
+def _if_rated(algorithm: Algorithm, rated: str, broken: str) -> str:
+    """An algorithm with no figure for its strength is either beyond repair or secret."""
+    security = algorithm.security
+    return rated if security.bits else broken if security.standing is Standing.BROKEN else "unknown"
+
+
 _FACTS: dict[str, Callable[[Algorithm], str]] = {
     "key": lambda each: _bytes(each.key_bytes),
     "block": lambda each: _bytes(each.block_bytes),
     "output": lambda each: _bytes(each.output_bytes),
     "standing": lambda each: each.security.standing.value,
-    "strength": lambda each: f"{each.security.bits} bits" if each.security.bits else "unknown",
-    "quantum": lambda each: "resists" if each.security.post_quantum else "falls" if each.security.bits else "unknown",
+    "strength": lambda each: _if_rated(each, f"{each.security.bits} bits", "none"),
+    "quantum": lambda each: _if_rated(each, "resists" if each.security.post_quantum else "falls", "falls"),
     "origin": lambda each: each.origin,
 }
 
@@ -119,49 +127,64 @@ def _table(layout: Layout, rows: Sequence[Row], quotes: Quotes) -> Table:
     down, across = _axes(layout, rows)
     stubs, heads = _keys(rows, down), _keys(rows, across)
     row_at = dict(zip(zip(stubs, heads, strict=True), rows, strict=True))
-    first_of = dict(zip(reversed(stubs), reversed(rows), strict=True))
+    row_of = dict(zip(stubs, rows, strict=True))
     stubs, heads = _sorted(stubs, down), _sorted(heads, across)
-    wanted = {"time" if value in ("time-per-byte", "throughput") else value for value in layout.values}
+    wanted = {_QUOTED_AS.get(value, value) for value in layout.values}
     quotes = {key: own for key, own in quotes.items() if key[2] in wanted and any(id(row) in own for row in rows)}
     sources = list(dict.fromkeys(key[:2] for key in quotes))
     names = {source: "Published" + (f" {at}" if len(sources) > 1 else "") for at, source in enumerate(sources, 1)}
 
     grid = [(label(name.capitalize()), [stub[at] for stub in stubs]) for at, name in enumerate(down)]
-    for fact in layout.facts:
-        cells = [text(_FACTS[fact](first_of[stub].algorithm)) for stub in stubs]
-        grid.append((Column(fact.capitalize(), "left"), cells))
-    facts_end = len(grid)
-    for head in heads:
-        cases = [row_at.get((stub, head)) for stub in stubs]
-        for value in layout.values:
-            kind = "Speed" if value == "rating" else QUANTITIES[value].heading
-            words = [cell.text for cell in head if cell.text]
-            heading = ", ".join([*words, kind] if len(layout.values) > 1 or not words else words)
-            block = [(Column(heading), _ours(cases, value))]
-            if value == "time" and len(heads) == len(layout.values) == 1:
-                block.append((INTERVAL, [interval_cell(row) if row else Cell() for row in cases]))
-            for (source, machine, quantity), own in quotes.items():
-                if quantity == value or (quantity == "time" and value in ("time-per-byte", "throughput")):
-                    block.append((Column(names[source, machine], joined=True), [_theirs(r, own, value) for r in cases]))
-            if layout.mean and value == "time":
-                block = [
-                    (column, cells if column is INTERVAL else cells + _means(cells, cases)) for column, cells in block
-                ]
-            grid += block
+    grid += [
+        (Column(fact.capitalize(), "left"), [text(_FACTS[fact](row_of[stub].algorithm)) for stub in stubs])
+        for fact in layout.facts
+    ]
     if layout.mean:
         grid[0][1].extend([text("Mean"), text("Throughput")])
-    grid = [(column, cells + [Cell()] * (len(grid[0][1]) - len(cells))) for column, cells in grid]
-    about = [first_of[stub] if "algorithm" in down else None for stub in stubs] + [None, None]
-    lines = [
-        Line(cells, row) for cells, row in zip(zip(*(cells for _, cells in grid), strict=True), about, strict=False)
-    ]
-    seen = {cell.text.partition(",")[0] for _, cells in grid[facts_end:] for cell in cells}
+    figures: list[tuple[Column, list[Cell]]] = []
+    for head, value in itertools.product(heads, layout.values):
+        cases = [row_at.get((stub, head)) for stub in stubs]
+        block = [(Column(_heading(head, value, layout)), _ours(cases, value))]
+        block += [
+            (Column(names[source, machine], joined=True), [_theirs(row, own, value) for row in cases])
+            for (source, machine, quantity), own in quotes.items()
+            if quantity == _QUOTED_AS.get(value, value)
+        ]
+        if layout.mean and value == "time":
+            block = [(column, cells + _means(cells, cases)) for column, cells in block]
+        if layout.values == ("time",) and len(heads) == 1:
+            block.insert(1, (INTERVAL, [interval_cell(row) if row else Cell() for row in cases]))
+        figures += block
+    about = {at: row_of[stub] for at, stub in enumerate(stubs) if "algorithm" in down}
+    cell_lines = itertools.zip_longest(*(cells for _, cells in grid + figures), fillvalue=Cell())
+    seen = {cell.text.partition(",")[0] for _, cells in figures for cell in cells}
     notes = [
-        *filter(None, [" ".join(layout.note.split())]),
+        *filter(None, [_setting(rows, down + across), " ".join(layout.note.split())]),
         *(f"{name}: {source}; measured on {machine}." for (source, machine), name in names.items()),
         *(note for sign, note in _NOTES.items() if sign in seen),
     ]
-    return make_table("study", layout.title, [column for column, _ in grid], lines, notes)
+    lines = [Line(cells, about.get(at)) for at, cells in enumerate(cell_lines)]
+    return make_table("study", layout.title, [column for column, _ in grid + figures], lines, notes)
+
+
+def _heading(head: Key, value: str, layout: Layout) -> str:
+    words = [cell.text for cell in head if cell.text]
+    kind = "Speed" if value == "rating" else QUANTITIES[value].heading
+    return ", ".join([*words, kind] if len(layout.values) > 1 or not words else words)
+
+
+def _setting(rows: Sequence[Row], axes: Sequence[str]) -> str:
+    """What was really run, whatever the title says: flags may have changed it."""
+    said = []
+    for name in _TELL_APART:
+        values = list(dict.fromkeys(filter(None, (DIMENSIONS[name].cell(row).text for row in rows))))
+        if (
+            name not in axes
+            and values not in ([], [DIMENSIONS[name].usual])
+            and (name != "algorithm" or len(values) == 1)
+        ):
+            said.append(" or ".join(values))
+    return f"Cases: {'; '.join(said)}." if said else ""
 
 
 def _ours(cases: Sequence[Row | None], value: str) -> list[Cell]:
@@ -185,7 +208,7 @@ def _theirs(row: Row | None, quoted: dict[int, float], value: str) -> Cell:
     if row is None or id(row) not in quoted:
         return Cell()
     figure = quoted[id(row)]
-    if value in ("time-per-byte", "throughput"):
+    if value in _QUOTED_AS:
         if not row.work.size:
             return Cell()
         figure = figure / row.work.size if value == "time-per-byte" else row.work.size * 1e9 / figure
