@@ -24,7 +24,7 @@ static Status refuse_as(Status status, const char *what) {
         if ((call) <= 0) return refuse_as(status, what);                                                               \
     } while (0)
 #define CHECK(call) CHECK_AS(FAILED, #call " failed", call)
-#define CREATE(pointer) CHECK_AS(FAILED, "OpenSSL could not make an object", (pointer) != NULL)
+#define CREATE(pointer) CHECK_AS(FAILED, "OpenSSL could not make an object", (pointer) ? 1 : 0)
 
 static Status lacks(const char *name) {
     ERR_clear_error();
@@ -504,7 +504,7 @@ static Status open_digest_signature(const Request *request, Task *task) {
 // Signatures over the whole message: Ed25519, SM2, ML-DSA and SLH-DSA
 
 static Status begin_signature(const PublicKey *self, EVP_MD_CTX *target) {
-    EVP_PKEY_CTX *context;
+    EVP_PKEY_CTX *context = NULL;
     const char *digest = self->family == SM2_KEY ? "SM3" : NULL;
     CHECK(EVP_MD_CTX_reset(target));
     CONFIGURE((self->request.operation == OP_SIGN ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(

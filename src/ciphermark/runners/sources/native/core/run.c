@@ -65,25 +65,34 @@ static Status call_in_pieces(Worker *worker) {
     return OK;
 }
 
-static Status call_with_preparation(Worker *worker) {
+static Status call_with_preparation(void *state, Message *message) {
+    Worker *worker = state;
     if (worker->key_from) {
         TRY(take_output(worker->key_from, &worker->key));
         if (worker->key.size < worker->job->key_bytes) return refuse(FAILED, "key_from gave too few bytes");
         worker->key.size = worker->job->key_bytes;
     }
-    if (worker->input_from) TRY(take_output(worker->input_from, &worker->message.input));
+    if (worker->input_from) TRY(take_output(worker->input_from, &message->input));
     if (worker->sets_key) TRY(set_key(worker));
-    return worker->job->chunk ? call_in_pieces(worker) : call_library(worker, &worker->message, needs_tag(worker));
+    return worker->job->chunk ? call_in_pieces(worker) : call_library(worker, message, needs_tag(worker));
+}
+
+static Status call_with_tag(void *state, Message *message) {
+    return call_library(state, message, true);
 }
 
 static Status make_calls(Worker *worker, uint64_t count) {
+    // What a call involves is settled here, so that the usual one goes straight to the adapter.
     const bool prepared = worker->sets_key || worker->input_from || worker->job->chunk, tagged = needs_tag(worker);
+    Status (*const call)(void *, Message *) = prepared ? call_with_preparation
+                                              : tagged ? call_with_tag
+                                                       : worker->task.call;
+    void *const state = prepared || tagged ? worker : worker->task.state;
     const Cursor *cursors_end = worker->cursors + worker->cursor_count;
     uint64_t left = count;
     Status status;
     do {
-        status = __builtin_expect(prepared, false) ? call_with_preparation(worker)
-                                                   : call_library(worker, &worker->message, tagged);
+        status = call(state, &worker->message);
         rotate(worker->cursors, cursors_end);
     } while (--left && status == OK);
     worker->calls += count - left;
