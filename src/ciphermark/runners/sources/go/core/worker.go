@@ -12,17 +12,21 @@ type cursor struct {
 	index int
 }
 
-func (c *cursor) next() []byte {
-	item := c.items[c.index]
+// advance puts the next item in slot. Most lists have one item, which is there from the start.
+func (c *cursor) advance(slot *[]byte) {
+	if len(c.items) == 1 {
+		return
+	}
+	*slot = c.items[c.index]
 	if c.index++; c.index == len(c.items) {
 		c.index = 0
 	}
-	return item
 }
 
 // worker is one thread's share of a job.
 type worker struct {
 	task                         Task
+	key                          []byte
 	message                      Message
 	keys, nonces, inputs, extras cursor
 	inputFrom, keyFrom           *worker
@@ -39,7 +43,8 @@ func (w worker) bind(task Task, room int) (_ *worker, err error) {
 	if task.SetKey == nil {
 		task.SetKey = func([]byte) error { return nil }
 	}
-	w.task = task
+	w.task, w.key = task, w.keys.items[0]
+	w.message = Message{Nonce: w.nonces.items[0], Input: w.inputs.items[0], Extra: w.extras.items[0]}
 	if w.message.buffer, err = allocate(room); err != nil {
 		return nil, err
 	}
@@ -47,7 +52,7 @@ func (w worker) bind(task Task, room int) (_ *worker, err error) {
 		w.message.buffer[page] = 0
 	}
 	if !w.rekey {
-		err = task.SetKey(w.keys.items[0])
+		err = task.SetKey(w.key)
 	}
 	return &w, err
 }
@@ -55,7 +60,9 @@ func (w worker) bind(task Task, room int) (_ *worker, err error) {
 func (w *worker) call() (err error) {
 	w.calls++
 	m := &w.message
-	m.Nonce, m.Input, m.Extra = w.nonces.next(), w.inputs.next(), w.extras.next()
+	w.nonces.advance(&m.Nonce)
+	w.inputs.advance(&m.Input)
+	w.extras.advance(&m.Extra)
 	if w.rekey {
 		if err = w.setNextKey(); err != nil {
 			return err
@@ -76,7 +83,8 @@ func (w *worker) call() (err error) {
 
 func (w *worker) setNextKey() error {
 	if w.keyFrom == nil {
-		return w.task.SetKey(w.keys.next())
+		w.keys.advance(&w.key)
+		return w.task.SetKey(w.key)
 	}
 	secret, err := w.keyFrom.supply()
 	if err != nil {
@@ -90,7 +98,9 @@ func (w *worker) setNextKey() error {
 
 func (w *worker) callInChunks() error {
 	w.output, w.joined = nil, w.joined[:0]
-	for piece := range slices.Chunk(w.message.Input, w.chunk) {
+	whole := w.message.Input
+	defer func() { w.message.Input = whole }()
+	for piece := range slices.Chunk(whole, w.chunk) {
 		w.message.Input = piece
 		output, err := w.task.Call(&w.message)
 		if err != nil {

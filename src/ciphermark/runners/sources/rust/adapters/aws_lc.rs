@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, ops::Deref};
 
 use aws_lc_rs::{
     aead, agreement,
-    cipher::{self, DecryptingKey, EncryptingKey, EncryptionContext, UnboundCipherKey},
+    cipher::{
+        self, DecryptingKey, DecryptionContext, EncryptingKey, EncryptionContext, StreamingDecryptingKey,
+        StreamingEncryptingKey, UnboundCipherKey,
+    },
     digest,
     encoding::{AsBigEndian, AsDer, Curve25519SeedBin, EcPrivateKeyBin, Pkcs8V1Der, PublicKeyX509Der},
     error::{KeyRejected, Unspecified},
@@ -21,7 +24,7 @@ type Table = BTreeMap<String, Algorithm>;
 fn main() -> std::io::Result<()> {
     aws_lc_rs::init();
     let backend = format!("AWS-LC {}", aws_lc_rs::awslc_version());
-    serve(Library { version: crate_version("aws-lc-rs"), backend, algorithms: algorithms() })
+    serve(Library { version: crate_version("aws-lc-rs").into(), backend, algorithms: algorithms() })
 }
 
 fn algorithms() -> Table {
@@ -124,6 +127,21 @@ const MODES: [Mode; 6] = [
 ];
 /// DES has only the first two.
 const DES_MODES: usize = 2;
+/// A reusable key does AES-ECB one block at a time. From this length, the streaming interface is faster, although it
+/// sets the key up for each message.
+const LONG_ECB: usize = 512;
+
+struct CipherKey<K> {
+    prepared: K,
+    bytes: [u8; cipher::AES_256_KEY_LEN],
+    length: usize,
+}
+
+impl<K> CipherKey<K> {
+    fn unbound(&self, cipher: &'static cipher::Algorithm) -> Result<UnboundCipherKey> {
+        Ok(UnboundCipherKey::new(cipher, &self.bytes[..self.length])?)
+    }
+}
 
 /// The keys that can be reused work only in place, so each message is copied first.
 fn block_cipher(cipher: &'static cipher::Algorithm, mode: &'static Mode) -> Algorithm {
@@ -135,17 +153,33 @@ fn block_cipher(cipher: &'static cipher::Algorithm, mode: &'static Mode) -> Algo
             (true, _) => EncryptionContext::Iv128(exactly("IV", message.nonce)?),
         })
     };
+    let streams =
+        move |message: &Message| !mode.takes_iv && block == 16 && message.padding && message.input.len() >= LONG_ECB;
     let encrypt = Operation::keyed(cipher_key(cipher, mode.encrypting), move |key, message, output| {
+        if streams(message) {
+            let mut stream = StreamingEncryptingKey::ecb_pkcs7(key.unbound(cipher)?)?;
+            let room = output.sized(message.input.len() + 2 * block);
+            let most = stream.update(message.input, room)?.written().len();
+            let rest = stream.finish(&mut room[most..])?.1.written().len();
+            return output.cut(most + rest);
+        }
         let length = message.input.len();
         let padding = if mode.pads && message.padding { block - (length & (block - 1)) } else { 0 };
         let text = output.sized(length + padding);
         text[..length].copy_from_slice(message.input);
         text[length..].fill(padding as u8);
-        key.less_safe_encrypt(text, context(message)?)?;
+        key.prepared.less_safe_encrypt(text, context(message)?)?;
         Ok(())
     });
     let decrypt = Operation::keyed(cipher_key(cipher, mode.decrypting), move |key, message, output| {
-        let decrypted = key.decrypt(output.copy(message.input), context(message)?.into());
+        if streams(message) {
+            let mut stream = StreamingDecryptingKey::ecb_pkcs7(key.unbound(cipher)?, DecryptionContext::None)?;
+            let room = output.sized(message.input.len() + 2 * block);
+            let most = stream.update(message.input, room)?.written().len();
+            let rest = stream.finish(&mut room[most..]).or_reject("padding")?.written().len();
+            return output.cut(most + rest);
+        }
+        let decrypted = key.prepared.decrypt(output.copy(message.input), context(message)?.into());
         let length = if mode.pads && message.padding {
             decrypted.and_then(|text| unpadded_length(text, block)).or_reject("padding")?
         } else {
@@ -159,13 +193,14 @@ fn block_cipher(cipher: &'static cipher::Algorithm, mode: &'static Mode) -> Algo
 fn cipher_key<K: 'static>(
     cipher: &'static cipher::Algorithm,
     prepare: Prepare<K>,
-) -> impl Fn(&[u8]) -> Result<K> + Callback {
+) -> impl Fn(&[u8]) -> Result<CipherKey<K>> + Callback {
+    const REFUSAL: &str = "aws-lc-rs refuses keys of the wrong length, weak DES keys and repeated 3DES keys";
     move |key: &[u8]| {
-        prepare(UnboundCipherKey::new(cipher, key)?).map_err(|_| {
-            Failure::Unsupported(
-                "aws-lc-rs refuses keys of the wrong length, weak DES keys and repeated 3DES keys".into(),
-            )
-        })
+        let prepared =
+            UnboundCipherKey::new(cipher, key).and_then(prepare).map_err(|_| Failure::Unsupported(REFUSAL.into()))?;
+        let mut bytes = [0; cipher::AES_256_KEY_LEN];
+        bytes[..key.len()].copy_from_slice(key);
+        Ok(CipherKey { prepared, bytes, length: key.len() })
     }
 }
 

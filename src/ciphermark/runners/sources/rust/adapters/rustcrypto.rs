@@ -34,7 +34,7 @@ type Table = BTreeMap<String, Algorithm>;
 
 fn main() -> std::io::Result<()> {
     // The crates have no version in common, so the two most used stand for the set, which Cargo.lock fixes.
-    let version = ["aes", "sha2"].map(crate_version).join(", ");
+    let version = ["aes", "sha2"].map(|name| format!("{name} {}", crate_version(name))).join(", ");
     serve(Library { backend: format!("RustCrypto {version}"), version, algorithms: algorithms() })
 }
 

@@ -160,10 +160,10 @@ where
     }
 }
 
-/// A crate's name and the version that was compiled in.
-pub fn crate_version(name: &str) -> String {
+/// The version of a crate that was compiled in.
+pub fn crate_version(name: &str) -> &'static str {
     let entry = format!("name = \"{name}\"");
     let mut lines = include_str!("../Cargo.lock").lines().skip_while(|line| *line != entry);
     let version = lines.nth(1).and_then(|line| line.split('"').nth(1));
-    format!("{name} {}", version.expect("the crate is in Cargo.lock"))
+    version.expect("the crate is in Cargo.lock")
 }

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use crate::{
-    Failure, Operation, Output, Result,
+    Failure, Operation, Result,
     protocol::Request,
-    session::Session,
-    worker::{Chain, Cursor, Worker},
+    session::{List, Session},
+    worker::Worker,
 };
 
 const MOST_THREADS: usize = 4096;
@@ -15,8 +15,17 @@ const SPARE_ROOM: usize = 256;
 
 pub struct Job {
     workers: Vec<Mutex<Worker>>,
-    input_from: Option<Arc<Job>>,
-    key_from: Option<Arc<Job>>,
+    pub keys: List,
+    pub nonces: List,
+    pub inputs: List,
+    pub extras: List,
+    pub input_from: Option<Arc<Job>>,
+    pub key_from: Option<Arc<Job>>,
+    pub rekey: bool,
+    pub padding: bool,
+    pub key_bytes: usize,
+    pub chunk: Option<usize>,
+    pub encodes_later: bool,
     /// The size of each worker's output buffer.
     room: usize,
     pub reuses_key: bool,
@@ -30,41 +39,46 @@ pub fn open(session: &Session, request: &Request) -> Result<Job> {
     if threads > MOST_THREADS {
         return Err(format!("threads must be at most {MOST_THREADS}").into());
     }
-    let [keys, nonces, inputs, extras] = lists.map(|field| cursor(session, request, field));
+    let [keys, nonces, inputs, extras] = lists.map(|field| list(session, request, field));
     let (keys, nonces, inputs, extras) = (keys?, nonces?, inputs?, extras?);
     let [input_from, key_from] = sources.map(|field| source(session, request, field, threads));
     let (input_from, key_from) = (input_from?, key_from?);
     let rekey = request.choice("setup", &["once", "each"])? == "each" || key_from.is_some();
     let padding = request.choice("padding", &["1", "0"])? == "1";
-    let (key_bytes, chunk) = (request.size_or("bytes", 0, 0)?, request.size_or("chunk", 1, 0)?);
+    let key_bytes = request.size_or("bytes", 0, 0)?;
+    let chunk = request.has("chunk").then(|| request.size("chunk", 1)).transpose()?;
     let operation = find(session, request.name("algorithm")?, request.name("op")?)?;
 
-    let longest_input = input_from.as_ref().map_or_else(|| inputs.longest(), |source| source.room);
+    let longest_input = match &input_from {
+        Some(source) => source.room,
+        None => inputs.iter().map(Vec::len).max().unwrap_or(0),
+    };
     let room = key_bytes.saturating_add(SPARE_ROOM + if operation.bulk { longest_input } else { 0 });
     let worker = |_| {
         let mut task = (operation.make)();
         if !rekey {
-            task.set_key(keys.clone().next())?;
+            task.set_key(&keys[0])?;
         }
-        Ok(Mutex::new(Worker {
-            task,
-            keys: keys.clone(),
-            nonces: nonces.clone(),
-            inputs: inputs.clone(),
-            extras: extras.clone(),
-            rekey,
-            padding,
-            key_bytes,
-            chunk,
-            encodes_later: operation.encodes_later,
-            unencoded: false,
-            calls: 0,
-            output: Output::with_room(room)?,
-            piece: Output::default(),
-        }))
+        Worker::new(task, room).map(Mutex::new)
     };
     let workers = (0..threads).map(worker).collect::<Result<_>>()?;
-    Ok(Job { workers, input_from, key_from, room, reuses_key: !operation.rekeys })
+    let (encodes_later, reuses_key) = (operation.encodes_later, !operation.rekeys);
+    Ok(Job {
+        workers,
+        keys,
+        nonces,
+        inputs,
+        extras,
+        input_from,
+        key_from,
+        rekey,
+        padding,
+        key_bytes,
+        chunk,
+        encodes_later,
+        room,
+        reuses_key,
+    })
 }
 
 fn find<'a>(session: &'a Session, id: &str, name: &str) -> Result<&'a Operation> {
@@ -75,11 +89,8 @@ fn find<'a>(session: &'a Session, id: &str, name: &str) -> Result<&'a Operation>
     }
 }
 
-fn cursor(session: &Session, request: &Request, field: &str) -> Result<Cursor> {
-    Ok(Cursor::new(match request.text(field) {
-        Some(name) => session.list(name)?.clone(),
-        None => Arc::new(vec![Vec::new()]),
-    }))
+fn list(session: &Session, request: &Request, field: &str) -> Result<List> {
+    request.text(field).map_or_else(|| Ok(Arc::new(vec![Vec::new()])), |name| session.list(name).cloned())
 }
 
 fn source(session: &Session, request: &Request, field: &str, threads: usize) -> Result<Option<Arc<Job>>> {
@@ -103,12 +114,5 @@ impl Job {
             Err(TryLockError::Poisoned(worker)) => Ok(worker.into_inner()),
             Err(TryLockError::WouldBlock) => Err("a source job serves one job only".into()),
         }
-    }
-
-    /// Locks a worker and those of its sources, once for a whole run.
-    pub fn chain(&self, index: usize) -> Result<Chain<'_>> {
-        let [input_from, key_from] = [&self.input_from, &self.key_from]
-            .map(|source| source.as_ref().map(|source| source.chain(index).map(Box::new)).transpose());
-        Ok(Chain { worker: self.worker(index)?, input_from: input_from?, key_from: key_from? })
     }
 }

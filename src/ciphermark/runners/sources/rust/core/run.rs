@@ -12,6 +12,7 @@ use crate::{
     job::Job,
     protocol::{Reply, Request},
     session::Session,
+    worker::Chain,
 };
 
 /// As much as a main thread usually has: post-quantum keys and signatures live on the stack.
@@ -79,8 +80,7 @@ impl Race {
     }
 
     fn do_laps(&self, job: &Job, index: usize) -> Result<Record> {
-        let mut chain = job.chain(index)?;
-        chain.forget();
+        let mut chain = Chain::start(job, index)?;
         let mut record = Record { laps: Vec::with_capacity(self.laps.min(1 << 12) as usize), kept: Vec::new() };
         // Threads that slept at a barrier would wake one after another.
         self.unready.fetch_sub(1, Relaxed);
