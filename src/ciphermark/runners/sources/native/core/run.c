@@ -89,12 +89,13 @@ static Status make_calls(Worker *worker, uint64_t count) {
                                                        : worker->task.call;
     void *const state = prepared || tagged ? worker : worker->task.state;
     const Cursor *cursors_end = worker->cursors + worker->cursor_count;
+    // The branch hints lay the loop out better, with or without lists to rotate.
     uint64_t left = count;
     Status status;
     do {
         status = call(state, &worker->message);
-        rotate(worker->cursors, cursors_end);
-    } while (--left && status == OK);
+        if (__builtin_expect(worker->cursors != cursors_end, false)) rotate(worker->cursors, cursors_end);
+    } while (--left && __builtin_expect(status == OK, true));
     worker->calls += count - left;
     worker->unencoded = status == OK && worker->task.encode;
     if (status != OK) worker->message.out.size = 0;
