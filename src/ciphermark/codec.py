@@ -11,6 +11,9 @@ from typing import Any, Literal, TypeVar
 T = TypeVar("T")
 Decoder = Callable[[Any], Any]
 
+_KINDS = {int: frozenset({int}), float: frozenset({int, float})}
+_LIMIT = 2**63
+
 
 def to_data(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
@@ -35,8 +38,12 @@ def _require(holds: bool, value: Any, wanted: str) -> Any:
 
 
 def _are_numbers(values: list[Any], shape: type) -> bool:
-    kinds = {int} if shape is int else {int, float}
-    return set(map(type, values)) <= kinds and all(map((2.0**63).__gt__, map(abs, values)))
+    if not _KINDS[shape].issuperset(map(type, values)):
+        return False
+    try:
+        return math.hypot(*values) < _LIMIT  # One pass in C, in which a NaN or an infinity shows too.
+    except OverflowError:
+        return False
 
 
 @functools.cache
@@ -44,12 +51,12 @@ def _decoder(shape: Any) -> Decoder:
     origin, arguments = typing.get_origin(shape), typing.get_args(shape)
     if shape is Any:
         return lambda value: value
-    if shape is float:
-        return lambda value: _require(_are_numbers([value], float) and math.isfinite(value), value, "a number")
-    if shape is int:
-        return lambda value: _require(_are_numbers([value], int), value, "a whole number")
+    if shape in _KINDS:
+        kinds, noun = _KINDS[shape], "a number" if shape is float else "a whole number"
+        return lambda value: value if type(value) in kinds and abs(value) < _LIMIT else _require(False, value, noun)
     if shape in (str, bool):
-        return lambda value: _require(type(value) is shape, value, "text" if shape is str else "true or false")
+        noun = "text" if shape is str else "true or false"
+        return lambda value: value if type(value) is shape else _require(False, value, noun)
     if origin is Literal:
         return lambda value: _require(value in arguments, value, f"one of {arguments}")
     if origin in (types.UnionType, typing.Union):

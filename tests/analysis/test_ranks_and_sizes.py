@@ -61,3 +61,10 @@ def test_two_sizes_give_no_line_and_large_sizes_no_fixed_cost():
     assert sizes.curves(measure(libraries(a=(100, 2)), "md5", sizes=(16, 256)).rows) == []
     (curve,) = sizes.curves(measure(libraries(a=(10, 2)), "md5", sizes=(4000, 8000, 16000)).rows)
     assert (curve.fixed_ns, curve.ns_per_byte) == (None, pytest.approx(2, rel=0.01))
+
+
+def test_one_very_uncertain_case_gets_no_rank_and_does_not_tie_the_others():
+    rig = libraries(0.002, fast=(1000, 0), wild=(2000, 0), slow=(4000, 0))
+    rig.scripts["wild"].process_spread = 2.0
+    (group,) = rank(measure(rig, "md5").rows)
+    assert {place.row.case.library: place.rank for place in group.places} == {"fast": 1, "wild": None, "slow": 2}

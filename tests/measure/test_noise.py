@@ -136,3 +136,11 @@ def test_doctor_warns_of_a_shared_core_and_of_nothing_on_a_quiet_one():
     checkup = check_up("here", None, ScriptedRig({}, busy=lambda now: now % 100e6 < 80e6))
     assert checkup.quiet_part == pytest.approx(0.2, abs=0.01)
     assert [notice.code for notice in checkup.notices] == ["shared-core"]
+
+
+def test_a_runtime_too_slow_to_warm_within_the_budget_is_left_out_unless_it_is_named():
+    def run(**options):
+        return measure(ScriptedRig({"jit": Script(warmup_calls=200_000), "plain": Script()}), "md5", **options)
+
+    assert "name it with --lib" in run().row("jit").reason
+    assert run(libraries=("jit",)).row().status == "ok"

@@ -15,6 +15,7 @@ MIN_PROCESSES = 3
 # Allowances are 95% half-widths, as logarithms, for what repeating the process within one run cannot show.
 LEAST_DRIFT = 0.015
 NO_QUIET_TIME = 0.25
+WARMING = 1.1
 
 Process = tuple[str, int]
 Basis = Literal[
@@ -43,6 +44,7 @@ class Figure:
     by_process: Mapping[Process, float]  # log(ns) in each process, for pairing; empty for a random cost.
     drift: float  # Allowance for the clock, which cancels in a paired ratio.
     disturbance: float  # Allowance for a shared core, which does not.
+    warming: bool = False  # Whether it was still speeding up.
 
     @property
     def precision(self) -> float | None:
@@ -114,7 +116,18 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
         by_process=by_process,
         drift=drift,
         disturbance=disturbance,
+        warming=not random_cost and _still_warming([pool.quiet_ns for pool in pools.values()]),
     )
+
+
+def _still_warming(processes: Sequence[Sequence[float]]) -> bool:
+    """Whether, in most processes, the last third of the quiet samples is clearly faster than the first third."""
+    gains = [
+        stats.median(times[: len(times) // 3]) / stats.median(times[-(len(times) // 3) :])
+        for times in processes
+        if len(times) >= 6
+    ]
+    return len(gains) >= 2 and stats.median(gains) > WARMING
 
 
 def _pool(batches: Sequence[Samples], levels: Mapping[str, Level]) -> dict[Process, _Pool]:

@@ -1,6 +1,7 @@
 """Groups of like work, fastest first, with ties."""
 
-from collections import defaultdict
+import bisect
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -10,11 +11,13 @@ from ciphermark.catalog import OPERATIONS, Kind
 from ciphermark.study.case import Work
 from ciphermark.study.model import SCOPES
 
+PLAINLY_APART = 1.25
+
 
 @dataclass(frozen=True)
 class Placed:
     row: Row
-    rank: int | None  # None with too few samples.
+    rank: int | None  # None if it has too few samples, or is too uncertain.
     tied: bool
     to_best: Ratio | None  # None for the fastest.
 
@@ -59,31 +62,44 @@ def _order(key: tuple[Kind, Work, int]) -> tuple[object, ...]:
 def _doubtful_pairs(ordered: list[Row]) -> dict[tuple[int, int], Contrast]:
     """The pairs that might tie. One further apart than ten times both intervals cannot, and is not worth the test."""
     figures = [row.figure for row in ordered if row.figure]
-    reach = [10 * (figure.estimate.margin() + figure.disturbance) + 2 * figure.drift for figure in figures]
-    return {
-        (faster, slower): contrast(ordered[slower], ordered[faster])
-        for slower in range(len(ordered))
-        for faster in range(slower)
-        if figures[slower].estimate.value - figures[faster].estimate.value <= reach[slower] + reach[faster] + 0.02
-    }
+    logs = [figure.estimate.value for figure in figures]
+    reach = [10 * figure.estimate.margin() + 2 * (figure.disturbance + figure.drift) for figure in figures]
+    pairs = set()
+    for at, value in enumerate(logs):
+        # Each pair is found from the side with the longer reach.
+        near = range(bisect.bisect_left(logs, value - 2 * reach[at]), bisect.bisect_right(logs, value + 2 * reach[at]))
+        pairs |= {
+            (min(at, to), max(at, to)) for to in near if to != at and abs(logs[to] - value) <= reach[at] + reach[to]
+        }
+    return {(faster, slower): contrast(ordered[slower], ordered[faster]) for faster, slower in sorted(pairs)}
+
+
+def _without_vague(ranked: list[Row], ties: list[tuple[int, int]]) -> dict[int, set[int]]:
+    """Each position's ties, leaving out any row so uncertain that it would join two that plainly differ."""
+    figures = [row.figure for row in ranked if row.figure]
+    partners: dict[int, set[int]] = {at: set() for at in range(len(ranked))}
+    for faster, slower in ties:
+        partners[faster].add(slower)
+        partners[slower].add(faster)
+    for at in sorted(partners, key=lambda at: figures[at].precision or 0, reverse=True):
+        first, last = min(partners[at], default=at), max(partners[at], default=at)
+        if figures[last].ns > PLAINLY_APART * figures[first].ns and last not in partners[first]:
+            for partner in partners.pop(at):
+                partners[partner].discard(at)
+    return partners
 
 
 def _places(members: list[Row], ties: list[tuple[int, int]]) -> tuple[Placed, ...]:
     """A rank ends only where every row above differs from every row below."""
     ranked = [row for row in members if row.rankable]
-    furthest_tie = list(range(len(ranked)))
-    for faster, slower in ties:
-        furthest_tie[faster] = max(furthest_tie[faster], slower)
-    ranks: list[int] = []
-    block_end = -1
-    for at, furthest in enumerate(furthest_tie):
-        ranks.append(at + 1 if at > block_end else ranks[-1])
-        block_end = max(block_end, furthest)
-    rank_of = {id(row): number for row, number in zip(ranked, ranks, strict=True)}
-    shared = {number for at, number in enumerate(ranks) if number != at + 1}
+    rank_of: dict[int, int] = {}
+    current, block_end = 0, -1
+    for number, (at, partners) in enumerate(_without_vague(ranked, ties).items(), 1):
+        current = rank_of[id(ranked[at])] = number if at > block_end else current
+        block_end = max([block_end, *partners])
+    sharing = Counter(rank_of.values())
     best = members[0]
     return tuple(
-        Placed(row, number, number in shared, None if row is best else contrast(row, best).ratio())
-        for row in members
-        for number in [rank_of.get(id(row))]
+        Placed(row, place, sharing[place or 0] > 1, None if row is best else contrast(row, best).ratio())
+        for row, place in ((row, rank_of.get(id(row))) for row in members)
     )

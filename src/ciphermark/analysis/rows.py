@@ -1,22 +1,19 @@
 """One row for each case: its status, its figure and all else that was found."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ciphermark import catalog, stats
+from ciphermark import catalog
 from ciphermark.analysis.figure import Figure, make_figure
 from ciphermark.catalog import Algorithm
 from ciphermark.errors import InputError
 from ciphermark.machine.facts import Machine
-from ciphermark.results.quiet import quiet_positions
 from ciphermark.results.reader import HostResult, Result
 from ciphermark.results.records import Library, Outcome, Samples, Status, Usage
 from ciphermark.study.case import Case, Work
 
 MIN_RANDOM_DRAWS = 8
 MIN_SAMPLES = 5
-WARMING = 0.10
 
 MARKS = {
     "long": "as found: one call is too long for the probes to vouch for",
@@ -105,7 +102,7 @@ def _row(host: HostResult, key: str, case: Case) -> Row:
         "few": figure.samples < (MIN_RANDOM_DRAWS if random_cost else MIN_SAMPLES),
         "random": random_cost,
         "rekeys": not checked.reuses_key and case.work.scope == "steady",
-        "warming": not random_cost and _still_warming(batches, host),
+        "warming": figure.warming,
         "unfinished": key not in host.outcomes,
     }
     user, system = (_total(batches, name) for name in ("user_ns", "system_ns"))
@@ -135,19 +132,3 @@ def _row(host: HostResult, key: str, case: Case) -> Row:
 def _total(batches: Sequence[Samples], name: str) -> int | None:
     values = [getattr(batch, name) for batch in batches]
     return None if None in values else sum(values)
-
-
-def _still_warming(batches: Sequence[Samples], host: HostResult) -> bool:
-    """Whether, in most processes, the last third of the quiet samples is clearly faster than the first third."""
-    by_process: dict[tuple[str, int], list[float]] = {}
-    for batch in batches:
-        positions = quiet_positions(batch.share, host.levels.get(batch.sitting))
-        by_process.setdefault((batch.sitting, batch.process), []).extend(
-            batch.ns[at] / batch.calls[at] for at in positions
-        )
-    gains = [
-        math.log(stats.median(times[: len(times) // 3]) / stats.median(times[-(len(times) // 3) :]))
-        for times in by_process.values()
-        if len(times) >= 6
-    ]
-    return len(gains) >= 2 and stats.median(gains) > WARMING

@@ -1,5 +1,6 @@
 """The command line: the only code that prints or exits. Each command is the `command` of one module here."""
 
+import gc
 import importlib
 import os
 import sys
@@ -38,7 +39,7 @@ class Commands(click.Group):
             return command
         if ctx.resilient_parsing:
             return None
-        ctx.fail(f"There is no command {cmd_name!r}. {suggest(cmd_name, COMMANDS)}")
+        raise click.UsageError(f"There is no command {cmd_name!r}. {suggest(cmd_name, COMMANDS)}", ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -69,3 +70,5 @@ def main() -> None:
       ciphermark run aead --size 1400 --budget 5s
       ciphermark recommend aead --size 1400
     """
+    # A large result is millions of objects that all stay alive, and searching them for cycles doubles a report's time.
+    gc.set_threshold(100_000)

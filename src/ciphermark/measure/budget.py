@@ -1,8 +1,10 @@
 """Which cases fit the time and the memory, and how the time is shared among them."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
+from ciphermark.measure import warmup
 from ciphermark.measure.entry import Entry, still_open
 from ciphermark.results.quiet import VOUCHED_NS
 from ciphermark.units import format_size
@@ -27,7 +29,28 @@ def choose(entries: Sequence[Entry], spent: float) -> float:
         max(SECONDS_PER_QUICK_CASE, sample_ns(entry) * (12 if entry.workload.random_cost else 6) / 1e9)
         for entry in entries
     )
+    wanted += 5 * sum(map(start_up_seconds, by_contestant(entry for entry in entries if not entry.alone)))
     return min(max(LEAST_OWN_BUDGET, math.ceil(spent + wanted)), ceiling(None, len(entries)))
+
+
+def by_contestant(entries: Iterable[Entry]) -> list[list[Entry]]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[entry.contestant].append(entry)
+    return list(groups.values())
+
+
+def start_up_seconds(entries: Sequence[Entry]) -> float:
+    """Of one fresh process for these cases of one library."""
+    return entries[0].contestant.start_ns / 1e9 + warmup.predicted_seconds(entries)
+
+
+def admit_runtimes(entries: Sequence[Entry], seconds: float) -> None:
+    """Leaves out a library that nobody named if warming it would dwarf the budget. Less warm-up would slander it."""
+    for own in by_contestant(still_open(entries)):
+        need = 3 * warmup.predicted_seconds(own)
+        for entry in own if need > max(seconds, LEAST_OWN_BUDGET) else ():
+            entry.settle("skipped", f"warming it up takes about {_rough(need)}; name it with --lib, or raise --budget")
 
 
 def in_every_round(entry: Entry) -> bool:
@@ -38,7 +61,7 @@ def sample_ns(entry: Entry) -> float:
     """What one sample takes from the budget."""
     if entry.alone:
         moved = (entry.case.work.size or 0) * _TRANSFER_NS_PER_BYTE
-        return entry.contestant.start_ns + moved + entry.cost_ns * (2 if entry.cost_ns < SLOW_NS / 4 else 1)
+        return 1e9 * start_up_seconds([entry]) + moved + entry.cost_ns * (2 if entry.cost_ns < SLOW_NS / 4 else 1)
     if entry.case.threads > 1:
         return max(40e6, 2 * entry.cost_ns) * (2 if entry.latencies is not None else 1)
     return entry.cost_ns

@@ -3,22 +3,18 @@
 import contextlib
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ciphermark.catalog import Algorithm, Kind, encoding
 from ciphermark.errors import CiphermarkError
-from ciphermark.measure import keychecks
 from ciphermark.measure.answers import check_known_answers
 from ciphermark.measure.calls import FAULTS, Wrong, outputs
-from ciphermark.measure.data import Fingerprint, Item, Shelf, fingerprint, pieces, whole, with_flipped_bit
+from ciphermark.measure.data import Item, fingerprint, pieces, whole, with_flipped_bit
+from ciphermark.measure.judges import KEY_MAKING, Judges, Prints, inverse_step
 from ciphermark.measure.roster import Contestant, Roster
-from ciphermark.measure.step import Step
-from ciphermark.measure.workload import FORWARDS, INVERSES, SECRET_BYTES, Workload
-from ciphermark.runners.client import WINDOW_BYTES, Refusal, Rejected, RunnerDied
-
-Prints = tuple[Fingerprint, ...]
-_KEY_MAKING = ("keygen", "paramgen")
+from ciphermark.measure.workload import FORWARDS, INVERSES, Workload
+from ciphermark.runners.client import WINDOW_BYTES, Rejected
 
 
 @dataclass
@@ -41,12 +37,10 @@ class Trial:
 
 
 class Checker:
-    def __init__(self, roster: Roster, shelf: Shelf) -> None:
+    def __init__(self, roster: Roster, judges: Judges) -> None:
         self._roster = roster
-        self._shelf = shelf
+        self._judges = judges
         self._answers: dict[tuple[Contestant, str], bool | CiphermarkError] = {}
-        self._sound: dict[str, list[Contestant]] = defaultdict(list)  # By algorithm: those fit to judge others.
-        self._print = functools.lru_cache(maxsize=64)(lambda item: fingerprint(pieces(item)))
 
     def try_out(self, forward: Workload, field: Sequence[Contestant], *, inverse_timed: bool, seconds: float) -> Trial:
         """`seconds` bounds each call."""
@@ -65,8 +59,8 @@ class Checker:
         elif not forward.randomised:
             self._vote(forward, trial, seconds)
         passed = [each for each, finding in trial.findings.items() if not finding.fault and finding.ns]
-        if forward.work.operation in _KEY_MAKING:
-            self._sound[forward.algorithm.id] += passed
+        for maker in passed if forward.work.operation in KEY_MAKING else ():
+            self._judges.appoint(maker, forward.algorithm.id)
         if forward.randomised:
             self._check_randomised(forward, trial, passed, seconds)
         agreed = any("agreement" in finding.checks for finding in trial.findings.values())
@@ -75,62 +69,6 @@ class Checker:
         if inverse and (inverse_timed or not (forward.randomised or (agreed and costly))):
             self._check_inverses(forward, trial, seconds)
         return trial
-
-    def expected_of_inverse(self, forward: Workload, indices: Iterable[int], given: Sequence[Item]) -> Prints:
-        operation = INVERSES[forward.work.operation]
-        if operation == "decapsulate":
-            return tuple(fingerprint([whole(item)[-SECRET_BYTES:]]) for item in given)
-        return tuple(self._print(b"\x01" if operation == "verify" else forward.message(index)) for index in indices)
-
-    def plain(self, contestant: Contestant, workload: Workload, data: Iterable[bytes]) -> Item:
-        """A library's output, kept in the format that is common to all."""
-        form = contestant.hello.algorithms.get(workload.algorithm.id)
-        if form and form.format != "plain" and workload.work.operation in INVERSES:
-            try:
-                data = [encoding.to_plain(workload.algorithm, b"".join(data), form.format)]
-            except ValueError as error:
-                raise Wrong(f"its output is malformed: {error}") from None
-        return self._shelf.keep(data)
-
-    def judge(self, maker: Contestant, forward: Workload, made: Sequence[tuple[int, Item]], seconds: float) -> bool:
-        """Checks randomised outputs. Returns whether another library did so, and raises Wrong if all refuse them."""
-        operation, algorithm = forward.work.operation, forward.algorithm
-        if operation in _KEY_MAKING:
-            private = keychecks.PRIVATE_OPERATIONS.get(algorithm.kind) if algorithm.key_type else None
-            task = keychecks.PUBLIC_OPERATIONS[private] if private and operation == "keygen" else ""
-            keys = [whole(item) for _, item in made]
-            return self._by_best_judge(
-                maker, forward, task, lambda judge: keychecks.check_generated(algorithm, operation, keys, maker, judge)
-            )
-
-        def invert(judge: Contestant) -> None:
-            try:
-                self._invert(judge, forward, [index for index, _ in made], [item for _, item in made], seconds)
-            except (Wrong, Rejected):
-                raise Wrong(f"its output does not {INVERSES[operation]} in {judge.label}") from None
-
-        return self._by_best_judge(maker, forward, INVERSES[operation], invert)
-
-    def _by_best_judge(
-        self, maker: Contestant, forward: Workload, task: str, check: Callable[[Contestant], None]
-    ) -> bool:
-        work = forward.changed(operation=task).work if task else None
-        able = [each for each in dict.fromkeys(self._sound[forward.algorithm.id]) if work and each.offers(work)]
-        others = [each for each in able if each.manifest.id != maker.manifest.id and each.hangs == 0]
-        others.sort(key=lambda each: _backend(each) == _backend(maker))
-        refusal = None
-        for judge in others[:3]:
-            try:
-                check(judge)
-                return True
-            except Wrong as error:
-                refusal = refusal or error
-            except (Refusal, RunnerDied):
-                continue  # The judge's own trouble, which its own rows will show.
-        if refusal:
-            raise refusal
-        check(maker)
-        return False
 
     def _known_answers(self, contestant: Contestant, algorithm: Algorithm, finding: Finding) -> None:
         key = (contestant, algorithm.id)
@@ -150,7 +88,7 @@ class Checker:
         unlike = forward.randomised or forward.work.operation == "export"
         if unlike or keep:
             count += forward.work.operation == "keygen" and not forward.algorithm.key_type  # To see that they differ.
-            kept = outputs(contestant, step, count, functools.partial(self.plain, contestant, forward), seconds)
+            kept = outputs(contestant, step, count, functools.partial(self._judges.plain, contestant, forward), seconds)
             finding.outputs, finding.ns = [item for item, _ in kept], [ns for _, ns in kept]
             if unlike:
                 return
@@ -173,7 +111,7 @@ class Checker:
                 camps[finding.prints].append(contestant)
 
         def leaders() -> list[Prints]:
-            votes = {prints: (len(set(map(_backend, camp))), len(camp)) for prints, camp in camps.items()}
+            votes = {prints: (len({each.backend for each in camp}), len(camp)) for prints, camp in camps.items()}
             return [prints for prints in camps if votes[prints] == max(votes.values())]
 
         for outsider in self._roster.outsiders() if len(leaders()) > 1 else ():
@@ -205,7 +143,7 @@ class Checker:
                 finding.checks.append("known-answer")
 
     def _check_randomised(self, forward: Workload, trial: Trial, makers: Sequence[Contestant], seconds: float) -> None:
-        key_making = forward.work.operation in _KEY_MAKING
+        key_making = forward.work.operation in KEY_MAKING
         # Only a library that accepts its own output, and refuses a forgery, may judge another's.
         for maker in () if key_making else makers:
             finding = trial.findings[maker]
@@ -213,12 +151,12 @@ class Checker:
                 with _noting(finding, "inverse_fault"):
                     if len(makers) == 1 or not forward.work.blockwise:
                         self._round_trip(maker, forward, finding.outputs, finding, seconds)
-                    self._sound[forward.algorithm.id].append(maker)
+                    self._judges.appoint(maker, forward.algorithm.id)
         for maker in makers:
             finding = trial.findings[maker]
             with _noting(finding, "fault"):
                 alone = len(makers) == 1 and "round-trip" in finding.checks
-                if not alone and self.judge(maker, forward, list(enumerate(finding.outputs)), seconds):
+                if not alone and self._judges.judge(maker, forward, list(enumerate(finding.outputs)), seconds):
                     finding.checks.append("agreement")
                 finding.checks += ["generated-key"] * key_making
                 trial.given = trial.given or finding.outputs
@@ -247,41 +185,22 @@ class Checker:
     def _round_trip(
         self, contestant: Contestant, forward: Workload, given: Sequence[Item], finding: Finding, seconds: float
     ) -> None:
-        finding.inverse_ns = self._invert(contestant, forward, range(len(given)), given, seconds)
+        finding.inverse_ns = self._judges.invert(contestant, forward, range(len(given)), given, seconds)
         finding.checks.append("round-trip")
         if forward.algorithm.kind not in (Kind.AEAD, Kind.SIGNATURE) or "tamper" in finding.checks:
             return
         # The last byte is in the tag, but is padding in some signatures.
         position = len(given[0]) - 1 if forward.algorithm.kind is Kind.AEAD else len(given[0]) // 4
-        forged = _inverse_step(contestant, forward, [0], [with_flipped_bit(given[0], position)])
+        forged = inverse_step(contestant, forward, [0], [with_flipped_bit(given[0], position)])
         with contextlib.suppress(Rejected):
             outputs(contestant, forged, 1, fingerprint, seconds)
             raise Wrong(f"it accepted a tampered {'tag' if forward.algorithm.kind is Kind.AEAD else 'signature'}")
         finding.checks.append("tamper")
 
-    def _invert(
-        self, contestant: Contestant, forward: Workload, indices: Sequence[int], given: Sequence[Item], seconds: float
-    ) -> list[int]:
-        found = outputs(
-            contestant, _inverse_step(contestant, forward, indices, given), len(given), fingerprint, seconds
-        )
-        if tuple(each for each, _ in found) != self.expected_of_inverse(forward, indices, given):
-            raise Wrong(f"{INVERSES[forward.work.operation]} does not give back what went in")
-        return [ns for _, ns in found]
-
 
 def forward_of(workload: Workload) -> Workload:
     operation = workload.work.operation
     return workload.changed(operation=FORWARDS[operation]) if operation in FORWARDS else workload
-
-
-def _inverse_step(contestant: Contestant, forward: Workload, indices: Sequence[int], given: Sequence[Item]) -> Step:
-    inverse = forward.changed(operation=INVERSES[forward.work.operation])
-    return inverse.step(contestant.hello.algorithms, indices, given)
-
-
-def _backend(contestant: Contestant) -> str:
-    return contestant.hello.backend.partition(" ")[0]
 
 
 def _output_size(workload: Workload) -> int | None:

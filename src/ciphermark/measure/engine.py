@@ -13,14 +13,14 @@ from ciphermark.errors import InputError
 from ciphermark.machine import energy, facts, health, system
 from ciphermark.machine.cores import choose_cpu
 from ciphermark.measure import budget, level
-from ciphermark.measure.checks import Checker
 from ciphermark.measure.data import Shelf
 from ciphermark.measure.entry import Entry, still_open
+from ciphermark.measure.judges import Judges
 from ciphermark.measure.pilot import Pilot
 from ciphermark.measure.request import Earlier, Emit, Forecast, Progress, Request
 from ciphermark.measure.rig import Rig
 from ciphermark.measure.roster import Roster
-from ciphermark.measure.rounds import USUAL_PROCESSES, Rounds
+from ciphermark.measure.rounds import FEWEST_PROCESSES, Rounds
 from ciphermark.measure.sitting import Sitting
 from ciphermark.measure.vetting import Vetting
 from ciphermark.measure.visits import Visits
@@ -55,15 +55,17 @@ class _Run:
     def run(self) -> None:
         request, emit = self.request, self.emit
         entries = self._enter(self._plan())
-        checker = Checker(self.roster, self.shelf)
+        judges = Judges(self.shelf)
         gauge = level.Gauge(self.rig.probe(), self.machine, self.host, self.name, self.cpu)
-        sitting = Sitting(self.name, self.host, self.rig, emit, checker, gauge, self.cpu, random.Random(request.seed))
-        vetting = Vetting(self.rig, checker, self.shelf, self.name)
+        sitting = Sitting(self.name, self.host, self.rig, emit, judges, gauge, self.cpu, random.Random(request.seed))
+        vetting = Vetting(sitting, self.roster, self.shelf)
         ceiling = math.inf if request.goal == "verify" else budget.ceiling(request.study.budget, len(entries))
 
         budget.fit_memory(entries, self.rig.free_memory())
         if request.goal != "verify":
-            pilot = Pilot(self.rig)
+            named = {label for measure in request.study.measures for label in measure.libraries}
+            budget.admit_runtimes([entry for entry in entries if entry.case.library not in named], ceiling)
+            pilot = Pilot()
             for number, entry in enumerate(still_open(entries)):
                 sitting.show("Estimating", number / len(entries))
                 pilot.predict(entry)
@@ -136,9 +138,9 @@ class _Run:
     def _forecast(self, entries: Sequence[Entry]) -> Forecast:
         study = self.request.study
         seconds = study.budget or budget.choose(entries, 0.0)
-        starts = sum(each.start_ns for each in {entry.contestant for entry in entries}) / 1e9
+        starts = sum(map(budget.start_up_seconds, budget.by_contestant(e for e in entries if not e.alone)))
         usage = sum(entry.contestant.start_ns for entry in entries if not entry.alone) / 1e9
-        extra = max(0.0, USUAL_PROCESSES * starts - seconds / 2) + 0.005 * len(entries)
+        extra = max(0.0, FEWEST_PROCESSES * starts - seconds / 2) + 0.005 * len(entries)
         extra += usage if study.memory else min(usage, USAGE_SHARE * seconds)
         together = sum(entry.footprint for entry in entries if not entry.alone)
         peak = max([together, *(entry.footprint for entry in entries)])

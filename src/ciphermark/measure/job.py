@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
+from ciphermark.measure import warmup
 from ciphermark.measure.calls import Wrong
-from ciphermark.measure.checks import Checker
 from ciphermark.measure.data import TAIL_BYTES, fingerprint
 from ciphermark.measure.entry import Entry
+from ciphermark.measure.judges import Judges
 from ciphermark.measure.rig import Rig
 from ciphermark.measure.step import load
-from ciphermark.measure.warmup import repeat
 from ciphermark.runners.client import WINDOW_BYTES, Laps, Runner
 
 LAP_NS = 100_000  # A clock read is under 1% of this in every language.
@@ -68,8 +68,8 @@ class Job:
         self._last = reply.counts[0] - 1
         return timing
 
-    def warm_up(self, seconds: float) -> None:
-        repeat(self._rig, lambda n: self.run(n).laps.wall_ns, self.entry.contestant.launch.warmup_calls, seconds)
+    def warm_up(self) -> None:
+        warmup.on_the_job(self.entry, lambda n: self.run(n).laps.wall_ns)
 
     def calibrate(self) -> None:
         """Finds the cost of a call, and warms the job on the way."""
@@ -94,11 +94,11 @@ class Job:
         n = 1 if self.entry.workload.random_cost else max(1, round(LAP_NS / cost))
         return n, 1 + max(2 if sample_ns < 1e6 else 4, min(64, round(sample_ns / (n * cost))))
 
-    def check_whole_output(self, checker: Checker) -> None:
+    def check_whole_output(self, judges: Judges) -> None:
         """Compares every byte of the last output or, if it is randomised, puts it by to be judged."""
         entry, data = self.entry, self.runner.windows(job=self._name)
         if not entry.expected:
-            item = checker.plain(entry.contestant, entry.workload, data)
+            item = judges.plain(entry.contestant, entry.workload, data)
             entry.to_judge.append((self._indices[self._last % len(self._indices)], item))
         elif fingerprint(data) != entry.expected[self._last % len(entry.expected)]:
             raise Wrong("its output was right when checked, and wrong in a timed lap")

@@ -1,11 +1,10 @@
 """Foretells the cost of a long message from short ones, before anything is spent on it."""
 
 from ciphermark.catalog import Kind
+from ciphermark.measure import warmup
 from ciphermark.measure.calls import FAULTS, PATIENCE_SECONDS
 from ciphermark.measure.entry import Entry
-from ciphermark.measure.rig import Rig
 from ciphermark.measure.step import load
-from ciphermark.measure.warmup import warm_up
 from ciphermark.measure.workload import FORWARDS, Workload
 
 TRIED_AT_ONCE_BYTES = 16 * 1024
@@ -14,8 +13,7 @@ _CLEAR_RISE_NS = 2_000_000
 
 
 class Pilot:
-    def __init__(self, rig: Rig) -> None:
-        self._rig = rig
+    def __init__(self) -> None:
         self._rungs: dict[object, list[tuple[int, int]]] = {}
 
     def predict(self, entry: Entry) -> None:
@@ -46,7 +44,7 @@ class Pilot:
                 break
             with contestant.desk() as runner:
                 if not rungs:
-                    warm_up(self._rig, runner, contestant, workload, 0.2)
+                    warmup.on_small_messages(runner, contestant, workload)
                 load(runner, "pilot", workload.resized(rung).step(contestant.hello.algorithms))
                 rungs.append((rung, min(runner.run("pilot", laps=2, seconds=PATIENCE_SECONDS).ns)))
         return rungs

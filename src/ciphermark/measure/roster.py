@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ciphermark import catalog
 from ciphermark.measure.request import Emit, Progress, Request
@@ -34,14 +34,20 @@ class Contestant:
     hangs: int = 0
     _runner: Runner | None = None
 
+    @property
+    def backend(self) -> str:
+        """Its name, without the version."""
+        return self.hello.backend.partition(" ")[0]
+
     def offers(self, work: Work) -> bool:
         algorithms = self.hello.algorithms
         return all(name in algorithms and operation in algorithms[name].operations for name, operation in needs(work))
 
-    def start(self) -> Runner:
+    def start(self, *, cold: bool = False) -> Runner:
         if self.hangs >= MAX_HANGS:
             raise RunnerDied(f"the runner hung {self.hangs} times on other cases, and was given up")
-        return self.rig.start(self.launch)
+        left_out = self.launch.warm_args if cold else ()
+        return self.rig.start(replace(self.launch, argv=tuple(x for x in self.launch.argv if x not in left_out)))
 
     @contextlib.contextmanager
     def desk(self, *, then_close: bool = False) -> Iterator[Runner]:

@@ -42,6 +42,7 @@ class Rounds:
                     processes = self._process_count(start_up)
                 # Start-up comes out of the budget, but may not take more than half of it.
                 charge = min(start_up, self._seconds / processes / 2)
+                sitting.seconds += start_up - charge
                 left = self._seconds - self._spent - charge * (processes - number)
                 began = sitting.elapsed()
                 with sitting.rig.pinned(sitting.cpu):
@@ -76,9 +77,10 @@ class Rounds:
         for entries in groups.values():
             # What a process does first can shape how it runs the rest, so that varies too.
             self._sitting.shuffler.shuffle(entries)
-            warm_seconds = min(1.0, max(0.04, self._seconds / USUAL_PROCESSES / 2 / len(entries)))
-            seats.append(Seat(self._sitting, entries, number, warm_seconds))
+            seats.append(Seat(self._sitting, entries, number))
             self._seats |= dict.fromkeys(entries, seats[-1])
+        # The slowest to start goes first, and the others start beside it.
+        seats.sort(key=lambda seat: seat.predicted_start_ns, reverse=True)
         self._sitting.rig.each(Seat.load, seats)
         with self._sitting.rig.pinned(self._sitting.cpu):
             for seat in seats:

@@ -16,34 +16,39 @@ from ciphermark.runners.client import Runner, RunnerDied
 class Seat:
     """Its entries share a library and are all pinned, or all not."""
 
-    def __init__(self, sitting: Sitting, entries: Sequence[Entry], process: int, warm_seconds: float) -> None:
-        self._sitting, self._entries, self._process, self._warm_seconds = sitting, entries, process, warm_seconds
+    def __init__(self, sitting: Sitting, entries: Sequence[Entry], process: int, *, warm: bool = True) -> None:
+        self._sitting, self._entries, self._process = sitting, entries, process
+        self._cold = entries[0].case.work.scope == "cold"
+        self._warm = warm and not self._cold
         self._contestant = entries[0].contestant
         self.runner: Runner | None = None
         self.tallies: dict[Entry, Tally] = {}
+
+    @property
+    def predicted_start_ns(self) -> float:
+        return self._contestant.start_ns + 1e9 * warmup.predicted_seconds(self._entries)
 
     def load(self) -> None:
         """Untimed and unpinned, so that a runtime sizes itself, and compiles, as it would for a user."""
         sitting, contestant = self._sitting, self._contestant
         while self.runner is None and (entries := still_open(self._entries)):
-            warming = self._warm_seconds and entries[0].case.work.scope != "cold"
             try:
-                self.runner = runner = contestant.start()
+                self.runner = runner = contestant.start(cold=self._cold)
             except RunnerDied as fault:
                 for entry in entries:
                     entry.fail(fault)
                 return
-            for entry in _distinct(entries) if warming else ():
+            for entry in warmup.distinct(entries) if self._warm else ():
                 if self.runner:
                     with self.blaming(entry):
-                        warmup.warm_up(sitting.rig, runner, contestant, entry.workload, self._warm_seconds)
+                        warmup.on_small_messages(runner, contestant, entry.workload)
             for number, entry in enumerate(entries):
                 if self.runner and entry.open:
                     with self.blaming(entry):
                         job = Job(sitting.rig, runner, f"j{number}", entry, self._process)
-                        self.tallies[entry] = Tally(job, sitting.checker, sitting.name, self._process)
-                        if warming and entry.cost_ns < 4 * VOUCHED_NS:
-                            job.warm_up(self._warm_seconds / (4 if entry.case.work.size else 1))
+                        self.tallies[entry] = Tally(job, sitting.judges, sitting.name, self._process)
+                        if self._warm:
+                            job.warm_up()
 
     def settle_in(self) -> None:
         """Pins the process, and finds the length of each job's laps."""
@@ -52,7 +57,7 @@ class Seat:
             if self.runner and self._sitting.cpu is not None and self._entries[0].pinned:
                 self.runner.channel.pin(self._sitting.cpu)
             for entry, tally in list(self.tallies.items()):
-                if self.runner and entry.open and entry.cost_ns < VOUCHED_NS and entry.case.work.scope != "cold":
+                if self.runner and entry.open and entry.cost_ns < VOUCHED_NS and not self._cold:
                     with self.blaming(entry):
                         tally.job.calibrate()
             if self.runner or not still_open(self._entries):
@@ -88,7 +93,3 @@ class Seat:
         for tally in tallies.values():
             self._sitting.sampled_ns += tally.sampled_ns
             tally.flush()
-
-
-def _distinct(entries: Sequence[Entry]) -> list[Entry]:
-    return list({(e.case.work.algorithm, e.case.work.operation, e.case.work.scope): e for e in entries}.values())

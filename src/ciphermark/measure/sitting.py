@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from ciphermark.measure.checks import Checker
+from ciphermark.measure.judges import Judges
 from ciphermark.measure.level import Gauge
 from ciphermark.measure.request import Emit, Progress
 from ciphermark.measure.rig import Rig
@@ -19,7 +19,7 @@ class Sitting:
     host: str
     rig: Rig
     emit: Emit
-    checker: Checker
+    judges: Judges
     gauge: Gauge
     cpu: int | None
     shuffler: random.Random

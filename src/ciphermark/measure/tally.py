@@ -1,8 +1,8 @@
 """Takes a job's samples between probes, and turns them into records."""
 
 from ciphermark import stats
-from ciphermark.measure.checks import Checker
 from ciphermark.measure.job import Job, Timing
+from ciphermark.measure.judges import Judges
 from ciphermark.measure.level import Gauge
 from ciphermark.measure.probe import Reading
 from ciphermark.results.quiet import quiet_positions
@@ -18,9 +18,9 @@ MAX_LATENCIES = 20_000
 class Tally:
     """One case in one process."""
 
-    def __init__(self, job: Job, checker: Checker, sitting: str, process: int) -> None:
+    def __init__(self, job: Job, judges: Judges, sitting: str, process: int) -> None:
         self.job, self.entry = job, job.entry
-        self._checker, self._sitting, self._process = checker, sitting, process
+        self._judges, self._sitting, self._process = judges, sitting, process
         self._calls: list[int] = []
         self._ns: list[int] = []
         self._shares: list[float] = []
@@ -72,7 +72,7 @@ class Tally:
 
     def check_last_output(self) -> None:
         if self._ns and self._put_by < len(self._ns) and self.job.wants_whole_output:
-            self.job.check_whole_output(self._checker)
+            self.job.check_whole_output(self._judges)
             if not self.entry.expected:
                 self._checked += 1
                 self._put_by += 1

@@ -8,7 +8,8 @@ from ciphermark.measure.calls import FAULTS, PATIENCE_SECONDS, TooSlow
 from ciphermark.measure.checks import Checker, Trial, forward_of
 from ciphermark.measure.data import Shelf
 from ciphermark.measure.entry import Entry, still_open
-from ciphermark.measure.rig import Rig
+from ciphermark.measure.roster import Roster
+from ciphermark.measure.sitting import Sitting
 from ciphermark.measure.workload import INVERSES, Workload
 from ciphermark.results.quiet import VOUCHED_NS
 from ciphermark.results.records import Checked, Samples
@@ -19,8 +20,9 @@ _CHECK_PROCESS = -1
 
 
 class Vetting:
-    def __init__(self, rig: Rig, checker: Checker, shelf: Shelf, sitting: str) -> None:
-        self._rig, self._checker, self._shelf, self._sitting = rig, checker, shelf, sitting
+    def __init__(self, sitting: Sitting, roster: Roster, shelf: Shelf) -> None:
+        self._rig, self._judges, self._shelf, self._sitting = sitting.rig, sitting.judges, shelf, sitting.name
+        self._checker = Checker(roster, sitting.judges)
         self.spent_seconds = 0.0  # On slow calls, which come out of the budget.
 
     def check(self, entries: Sequence[Entry], allowance: float, advance: Callable[[float], None]) -> None:
@@ -50,7 +52,7 @@ class Vetting:
             try:
                 if entry.to_judge:
                     seconds = PATIENCE_SECONDS + 100 * entry.cost_ns / 1e9  # RSA's inverse is that much slower.
-                    self._checker.judge(entry.contestant, entry.workload, entry.to_judge, seconds)
+                    self._judges.judge(entry.contestant, entry.workload, entry.to_judge, seconds)
             except FAULTS as fault:
                 entry.fail(type(fault)(f"in a timed lap, {fault}"))
 
@@ -83,7 +85,7 @@ class Vetting:
             entry.settle("skipped", f"no library here could {forward.work.operation} a valid input for it")
             return
         else:
-            entry.expected = self._checker.expected_of_inverse(forward, range(forward.period), trial.given)
+            entry.expected = self._judges.expected_of_inverse(forward, range(forward.period), trial.given)
             times = finding.inverse_ns
             if work.operation == INVERSES[forward.work.operation]:
                 entry.given = trial.given

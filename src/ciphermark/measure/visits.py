@@ -16,7 +16,6 @@ from ciphermark.measure.tally import Tally
 from ciphermark.results.records import Usage
 
 FIRST_PROCESS = 1000  # Numbers that the rounds never reach, so that no visit is paired with them.
-WARM_SECONDS = 0.5
 METERED_NS = 300_000_000  # Energy counters tick a few times a second at worst.
 SAMPLES_PER_VISIT = 3
 
@@ -34,7 +33,7 @@ class Visits:
             for entry in due:
                 entry.quota -= 1
                 if sitting.elapsed() < sitting.seconds or budget.least_samples(entry):
-                    with self._visit(entry, process, WARM_SECONDS) as tally:
+                    with self._visit(entry, process, warm=True) as tally:
                         if tally:
                             self._sample(tally)
                     sitting.emit(sitting.gauge.level())
@@ -50,14 +49,14 @@ class Visits:
             if sitting.elapsed() + _visit_ns(entry) / 1e9 > deadline:
                 return
             sitting.show("Reading memory", number / len(due))
-            with self._visit(entry, FIRST_PROCESS, 0.0) as tally:
+            with self._visit(entry, FIRST_PROCESS, warm=False) as tally:
                 if tally:
                     self._use(tally.job)
 
     @contextlib.contextmanager
-    def _visit(self, entry: Entry, process: int, warm_seconds: float) -> Iterator[Tally | None]:
+    def _visit(self, entry: Entry, process: int, *, warm: bool) -> Iterator[Tally | None]:
         sitting = self._sitting
-        seat = Seat(sitting, [entry], process, warm_seconds)
+        seat = Seat(sitting, [entry], process, warm=warm)
         try:
             seat.load()
             with sitting.rig.pinned(sitting.cpu), seat.blaming(entry):

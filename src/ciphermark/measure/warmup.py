@@ -1,42 +1,64 @@
 """Gives a just-in-time compiler the calls that it needs, on small messages, so that order does not change a figure."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ciphermark.catalog import Kind
-from ciphermark.measure.rig import Rig
+from ciphermark.measure.entry import Entry
 from ciphermark.measure.roster import Contestant
-from ciphermark.measure.step import Step, load
+from ciphermark.measure.step import load
 from ciphermark.measure.workload import Workload
 from ciphermark.runners.client import Refusal, Runner
 
 SMALL_BYTES = 256  # Long enough to reach a mode's bulk loop.
+# Time allowed for each call that a runtime asks for. Small messages normally finish their count in a tenth of theirs.
+# A public-key call is too slow to count, and its inner loops are hot long before.
+_SMALL_CALL_SECONDS, _PUBLIC_KEY_SECONDS, _REAL_SIZE_SECONDS = 200e-6, 40e-6, 1e-6
 
 
-def small_step(workload: Workload, contestant: Contestant) -> Step | None:
-    """The same code paths on a small message. A public-key operation has none: its own job warms it."""
-    work = workload.work
-    if work.size is None or workload.algorithm.kind not in (Kind.CIPHER, Kind.AEAD, Kind.HASH, Kind.MAC):
-        return None
-    operation = "roundtrip" if work.operation == "decrypt" else work.operation
-    small = workload.resized(min(work.size, SMALL_BYTES)).changed(operation=operation)
-    return small.step(contestant.hello.algorithms) if contestant.offers(small.work) else None
+def _has_small_twin(workload: Workload) -> bool:
+    return workload.work.size is not None and workload.algorithm.kind in (Kind.CIPHER, Kind.AEAD, Kind.HASH, Kind.MAC)
 
 
-def repeat(rig: Rig, run: Callable[[int], int], calls: int, seconds: float) -> None:
+def distinct(entries: Iterable[Entry]) -> list[Entry]:
+    """One entry, the largest, for each path through a library."""
+    by_size = sorted(entries, key=lambda entry: entry.case.work.size or 0)
+    return list({(e.case.work.algorithm, e.case.work.operation, e.case.work.scope): e for e in by_size}.values())
+
+
+def predicted_seconds(entries: Iterable[Entry]) -> float:
+    """For one process of one library."""
+    return sum(
+        entry.contestant.launch.warmup_calls
+        * (_SMALL_CALL_SECONDS / 10 if _has_small_twin(entry.workload) else _PUBLIC_KEY_SECONDS)
+        for entry in distinct(entries)
+        if entry.case.work.scope != "cold"
+    )
+
+
+def on_small_messages(runner: Runner, contestant: Contestant, workload: Workload) -> None:
+    """The runner must hold no other job."""
+    if not (contestant.launch.warmup_calls and _has_small_twin(workload)):
+        return
+    operation = "roundtrip" if workload.work.operation == "decrypt" else workload.work.operation
+    small = workload.resized(min(workload.work.size or 0, SMALL_BYTES)).changed(operation=operation)
+    with contextlib.suppress(Refusal):  # The timed job will meet the same trouble, and take the blame.
+        load(runner, "warm", small.step(contestant.hello.algorithms))
+        _repeat(contestant, lambda n: runner.run("warm", n).wall_ns, _SMALL_CALL_SECONDS)
+    runner.drop(all=1)
+
+
+def on_the_job(entry: Entry, run: Callable[[int], int]) -> None:
     """`run` makes so many calls, and returns their nanoseconds."""
-    deadline = rig.now_ns() + seconds * 1e9
-    batch = 1
+    seconds = _REAL_SIZE_SECONDS if _has_small_twin(entry.workload) else _PUBLIC_KEY_SECONDS
+    if entry.cost_ns / 1e9 < seconds * entry.contestant.launch.warmup_calls:
+        _repeat(entry.contestant, run, seconds)
+
+
+def _repeat(contestant: Contestant, run: Callable[[int], int], seconds_per_call: float) -> None:
+    rig, calls, batch = contestant.rig, contestant.launch.warmup_calls, 1
+    deadline = rig.now_ns() + calls * seconds_per_call * 1e9
     while calls > 0 and (left := deadline - rig.now_ns()) > 0:
         ns = run(batch)
         calls -= batch
         batch = max(1, min(2 * batch, 1000, int(left * batch / max(ns, 1) / 2)))
-
-
-def warm_up(rig: Rig, runner: Runner, contestant: Contestant, workload: Workload, seconds: float) -> None:
-    """The runner must hold no other job."""
-    if contestant.launch.warmup_calls and (step := small_step(workload, contestant)):
-        with contextlib.suppress(Refusal):  # The timed job will meet the same trouble, and take the blame.
-            load(runner, "warm", step)
-            repeat(rig, lambda n: runner.run("warm", n).wall_ns, contestant.launch.warmup_calls, seconds)
-        runner.drop(all=1)

@@ -55,7 +55,7 @@ def ranking_legend(groups: Sequence[Group]) -> list[str]:
     parts = {
         "Time is per operation, and its ratio is to the best.": bool(places),
         "= marks a tie: that order is not established.": any(place.tied for place in places),
-        "? has too few samples to rank.": any(place.rank is None for place in places),
+        "? is too uncertain to rank.": any(place.rank is None for place in places),
         "~ is an estimate.": any(CYCLES.read(place.row) for place in places),
         "With threads, time is the wall time over all their operations.": any(group.threads > 1 for group in groups),
     }

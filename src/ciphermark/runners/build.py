@@ -76,12 +76,15 @@ def prepare(
         if build is None and not library.may_build(effort):
             raise library.not_built()
         toolchain = toolchain.built_in(build or store.build(recipe, announce))
-    argv = toolchain.command((manifest.run[0], *(switch.args if switch else ()), *manifest.run[1:]))
+    warm_args = toolchain.command(manifest.warm_args)
+    argv = toolchain.command(
+        (manifest.run[0], *manifest.warm_args, *(switch.args if switch else ()), *manifest.run[1:])
+    )
     env = toolchain.env(switch.env if switch else None)
     if library.prefix:
         env |= library.prefix.env()
         library.prefix.confirm_loaded_by(argv[0], env)
-    return Launch(argv, env, manifest.warmup_calls, switch.turns_off if switch else "")
+    return Launch(argv, env, manifest.warmup_calls, switch.turns_off if switch else "", warm_args)
 
 
 def prepare_all(

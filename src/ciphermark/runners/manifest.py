@@ -47,6 +47,7 @@ class Manifest:
     env: Mapping[str, str] = field(default_factory=dict)
     path: Literal["prefix", "interpreter"] | None = None
     warmup_calls: int = 0
+    warm_args: Command = ()  # Go right after the program, except in scope cold.
     accel_off: AccelOff | None = None
     scopes: tuple[str, ...] = ("steady", "rekey", "cold")
 
