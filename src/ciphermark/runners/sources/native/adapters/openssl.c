@@ -75,8 +75,8 @@ static inline Status cipher_begin(const Cipher *cipher, const uint8_t *nonce, si
 static inline Status cipher_process(const Cipher *cipher, Bytes input, Output *out, Status on_failure) {
     int body, end;
     CHECK_AS(on_failure, "the message was refused",
-             EVP_CipherUpdate(cipher->context, out->data, &body, input.data, (int)input.size) &&
-                 EVP_CipherFinal_ex(cipher->context, out->data + body, &end));
+             EVP_CipherUpdate(cipher->context, out->data, &body, input.data, (int)input.size));
+    CHECK_AS(on_failure, "the message's end was refused", EVP_CipherFinal_ex(cipher->context, out->data + body, &end));
     out->size = (size_t)body + (size_t)end;
     return OK;
 }
