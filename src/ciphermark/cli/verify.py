@@ -5,6 +5,7 @@ import click
 
 from ciphermark import catalog
 from ciphermark.catalog import Algorithm
+from ciphermark.cli.completion import algorithm_names, library_names
 from ciphermark.cli.measuring import run_in_memory
 from ciphermark.errors import InputError
 from ciphermark.results.reader import HostResult
@@ -18,8 +19,14 @@ BULK_SIZES = (0, 17, 1403)
 
 
 @click.command()
-@click.argument("words", nargs=-1, metavar="[ALGORITHM|KIND|GLOB]...")
-@click.option("--lib", multiple=True, metavar="[LABEL=]NAME[@PATH],...", help="Libraries. Default: all that are ready.")
+@click.argument("words", nargs=-1, metavar="[ALGORITHM|KIND|GLOB]...", shell_complete=algorithm_names)
+@click.option(
+    "--lib",
+    multiple=True,
+    metavar="[LABEL=]NAME[@PATH],...",
+    shell_complete=library_names,
+    help="Libraries. Default: all that are ready.",
+)
 @click.option("--op", multiple=True, metavar="OP,...", help="Operations. Default: all but the slowest key generation.")
 @click.option("--size", multiple=True, metavar="SIZE,...", help="Message sizes.")
 @click.option("--vectors", is_flag=True, help="The arguments are NIST CAVP or LWC known-answer files.")

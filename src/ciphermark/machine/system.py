@@ -2,18 +2,22 @@
 
 import contextlib
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-LINUX = sys.platform == "linux"
+from ciphermark.errors import InputError
 
 
 def cache_dir() -> Path:
     if chosen := os.environ.get("CIPHERMARK_CACHE"):
         return Path(chosen).absolute()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ciphermark"
+    try:
+        return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "ciphermark"
+    except RuntimeError:
+        raise InputError("This user has no home folder", "Set CIPHERMARK_CACHE to a folder for builds.") from None
 
 
 def sysfs() -> Path:
@@ -71,7 +75,18 @@ def measuring_lock() -> Path:
     return Path(os.environ.get("CIPHERMARK_LOCK") or "/tmp/.ciphermark-measuring.lock")
 
 
-_USABLE_CPUS = sorted(os.sched_getaffinity(0)) if LINUX else []
+def _affinity() -> list[int]:
+    if sys.platform == "linux":
+        return sorted(os.sched_getaffinity(0))
+    return []
+
+
+def _set_affinity(thread: int, cpus: list[int]) -> None:
+    if sys.platform == "linux":
+        os.sched_setaffinity(thread, cpus)
+
+
+_USABLE_CPUS = _affinity()
 
 
 def usable_cpus() -> list[int]:
@@ -80,8 +95,7 @@ def usable_cpus() -> list[int]:
 
 
 def unpin() -> None:
-    if LINUX:
-        os.sched_setaffinity(0, _USABLE_CPUS)
+    _set_affinity(0, _USABLE_CPUS)
 
 
 @contextlib.contextmanager
@@ -90,23 +104,30 @@ def pinned(cpu: int | None) -> Iterator[None]:
     if cpu is None:
         yield
         return
-    before = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {cpu})
+    before = _affinity()
+    _set_affinity(0, [cpu])
     try:
         yield
     finally:
-        os.sched_setaffinity(0, before)
+        _set_affinity(0, before)
 
 
 def pin_process(pid: int, cpu: int) -> None:
     for thread in Path(f"/proc/{pid}/task").glob("*"):
         with contextlib.suppress(ProcessLookupError):
-            os.sched_setaffinity(int(thread.name), {cpu})
+            _set_affinity(int(thread.name), [cpu])
+
+
+def death_by_signal(number: int) -> str:
+    """What became of a process, in words."""
+    if sys.platform != "win32" and number == signal.SIGKILL:
+        return "was killed, perhaps for lack of memory"
+    return f"crashed ({signal.strsignal(number)})"
 
 
 def cpu_ns(pid: int) -> int | None:
     """CPU time of all the threads of a process."""
-    if not LINUX:
+    if sys.platform != "linux":
         return None
     try:
         # The clock id that clock_getcpuclockid(3) gives, which Python does not wrap.

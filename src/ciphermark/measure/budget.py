@@ -13,6 +13,7 @@ LEAST_OWN_BUDGET, MOST_OWN_BUDGET = 10.0, 60.0  # Seconds, when the user gave no
 SECONDS_PER_QUICK_CASE = 0.08
 LEAST_QUICK_NS = 3_000_000  # Ten of the shortest samples.
 SLOW_NS = 1e9  # From here a case may have fewer samples.
+DRAWS_FOR_A_RANK = 10  # Of a random cost, with two to spare.
 MOST_VISITS = {"cold": 30, "heavy": 10}
 _TRANSFER_NS_PER_BYTE = 2.0  # Filling, piping and fingerprinting a message.
 _MEMORY_SHARE = 0.85
@@ -98,8 +99,10 @@ def admit(entries: Sequence[Entry], seconds: float, *, checked: bool) -> None:
 
 
 def too_slow(entry: Entry, need: float) -> str:
-    if need < 0.01:
+    if need < 0.05:
         return "the budget is too short for so many cases; raise --budget or name fewer"
+    if entry.cost_ns < 1e6:
+        return f"its fresh processes would take {_rough(need)}, which the budget has no room for; raise --budget"
     return (
         f"one call is predicted to take {_rough(entry.cost_ns / 1e9)} and the case {_rough(need)}, "
         "which the budget has no room for; raise --budget"
@@ -131,13 +134,15 @@ def fit_memory(entries: Sequence[Entry], free: int | None) -> None:
 def share_out(entries: Sequence[Entry], seconds: float) -> float:
     """Gives each slow case its quota of samples. Returns the seconds left for the cases that are in every round.
 
-    Every case gets its least, and then an equal share of the time, or several shares if its cost is random.
+    Every case gets its least, and then an equal share of the time. A random cost first gets enough draws for a rank,
+    as far as there is room, and then several shares.
     """
 
     def quota(entry: Entry, share: float) -> int:
         most = MOST_VISITS["cold" if entry.case.work.scope == "cold" else "heavy"] if entry.alone else 200
         weight = 4 if entry.workload.random_cost else 1
-        return max(least_samples(entry), min(most, int(weight * share / max(sample_ns(entry), 1))))
+        least = max(least_samples(entry), draws if entry.workload.random_cost else 0)
+        return max(least, min(most, int(weight * share / max(sample_ns(entry), 1))))
 
     quick = [least_ns(entry) for entry in entries if in_every_round(entry)]
     slow = [entry for entry in entries if not in_every_round(entry)]
@@ -145,6 +150,9 @@ def share_out(entries: Sequence[Entry], seconds: float) -> float:
     def slow_ns(share: float) -> float:
         return sum(quota(entry, share) * sample_ns(entry) for entry in slow)
 
+    draws = DRAWS_FOR_A_RANK
+    while draws and slow_ns(0) + sum(quick) > 0.85 * seconds * 1e9:
+        draws -= 1
     low, high = 0.0, seconds * 1e9
     for _ in range(24):
         middle = (low + high) / 2

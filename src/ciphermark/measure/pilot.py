@@ -39,8 +39,10 @@ class Pilot:
         """Times ever longer messages until the bytes, not the fixed cost, plainly decide the time."""
         contestant = entry.contestant
         rungs = self._rungs.setdefault((contestant, workload.resized(_LADDER[0]).work), [])
+        least = 4 if workload.work.scope == "process" else 2  # One slow start of a command would pass for a rise.
         for rung in _LADDER[len(rungs) :]:
-            if len(rungs) >= 2 and (rung > size or rungs[-1][1] - rungs[0][1] > max(_CLEAR_RISE_NS, rungs[0][1])):
+            plain = len(rungs) >= least and rungs[-1][1] > 3 * rungs[0][1] + _CLEAR_RISE_NS
+            if len(rungs) >= 2 and (rung > size or plain):
                 break
             with contestant.desk() as runner:
                 if not rungs:

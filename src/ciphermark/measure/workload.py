@@ -26,7 +26,9 @@ Offers = Mapping[str, Offer]
 
 @functools.lru_cache(maxsize=256)
 def _pattern(seed: int, variety: int, length: int) -> bytes:
-    return random.Random(f"{seed} message {variety}").randbytes(length)
+    chance = random.Random(f"{seed} message {variety}")
+    # Some libraries take a message as a number, and so cannot keep a leading zero.
+    return (bytes([chance.randrange(1, 256)]) + chance.randbytes(length))[:length]
 
 
 def needs(work: Work) -> list[tuple[str, str]]:

@@ -3,7 +3,6 @@
 import contextlib
 import math
 import os
-import signal
 import subprocess
 import threading
 import time
@@ -113,10 +112,8 @@ class RunnerProcess:
             fate = "closed its output"
         elif status >= 0:
             fate = f"exited with status {status}"
-        elif -status == signal.SIGKILL:
-            fate = "was killed, perhaps for lack of memory"
         else:
-            fate = f"crashed ({signal.strsignal(-status)})"
+            fate = system.death_by_signal(-status)
         self._listener.join(timeout=1)
         words = self._last_words.decode(errors="replace").strip().splitlines()
         return RunnerDied(f"the runner {fate}" + (f": {words[-1].strip()[:200]}" if words else ""))
