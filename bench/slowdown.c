@@ -13,7 +13,8 @@ int EVP_DigestUpdate(EVP_MD_CTX *context, const void *data, size_t size) {
 
     const EVP_MD *hash = EVP_MD_CTX_get0_md(context);
     int type = EVP_MD_get_type(hash), at = 0;
-    while (at < 7 && sinks[at].context && sinks[at].type != type) at++;
+    while (at < 7 && sinks[at].context && sinks[at].type != type)
+        at++;
     if (!sinks[at].context) {
         sinks[at].type = type;
         sinks[at].context = EVP_MD_CTX_new();

@@ -37,7 +37,8 @@ __attribute__((noinline, aligned(64))) static void block(unsigned turns) {
     }
 }
 
-/* Sets reading[0] to the clock rate in GHz and reading[1] to additions per cycle, or both to 0 on too coarse a clock. */
+/* Sets reading[0] to the clock rate in GHz and reading[1] to additions per cycle, or both to 0 on too coarse a clock.
+ */
 void ciphermark_probe(double reading[2]) {
     /* A runner has just had the core: bring this code and the clock's back into the caches. */
     chain(40);
