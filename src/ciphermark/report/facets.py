@@ -42,8 +42,8 @@ class Menus:
 
 
 def _facets(table: Table) -> set[str]:
-    if table.topic != "pivot":
+    if table.topic not in ("pivot", "study"):
         return _FACETS.keys() - {_SPANNED.get(table.topic, "")}
-    # A pivot's line holds several cases, which are sure to share only what names it.
+    # One line of these holds several cases, which are sure to share only what names it.
     named = {column.heading for column in table.columns if column.key}
     return named | ({"Kind", "Standing"} if "Algorithm" in named else set())

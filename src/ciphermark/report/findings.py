@@ -115,13 +115,18 @@ def _choice(groups: Sequence[Group], answer: Recommendation | None, host: str) -
         text = f"Nothing measured is safe. The fastest, {_name(row)} with {_speed(row)}{at}, {why}."
         return Finding(subject, text, last.kind)
     best = answer.best.parts[0]
-    role = "the fastest safe choice" if answer.ties or answer.slower else "the only safe choice measured"
-    sentences = [f"{_name(best)} is {role}, with {_speed(best)}{at}."]
     if answer.ties:
-        sentences.append(f"It cannot be told apart from {naming.listed([_name(each.total) for each in answer.ties])}.")
+        tied = naming.listed([_name(each.total) for each in answer.ties])
+        sentences = [
+            f"{_name(best)} leads the safe choices, with {_speed(best)}{at}, but cannot be told apart from {tied}."
+        ]
+    else:
+        role = "the fastest safe choice" if answer.slower else "the only safe choice measured"
+        sentences = [f"{_name(best)} is {role}, with {_speed(best)}{at}."]
     there = " at that size" if at else ""
     for choice, ratio in answer.slower[:1]:
-        sentences.append(f"Next{there} is {_name(choice.total)}, which takes {_times(ratio)} as long.")
+        lead = "Clearly behind" if answer.ties else "Next"
+        sentences.append(f"{lead}{there} is {_name(choice.total)}, which takes {_times(ratio)} as long.")
     for choice, ratio in answer.ruled_out[:1]:
         sentences.append(f"{_name(choice.total)} is {_times(ratio)} as fast{there}, but {_objection(choice)}.")
     if last.kind == Kind.CIPHER:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ciphermark.report import charts, numbers
 from ciphermark.report.charts.files import PAGE_WIDTH, inline_svg
@@ -68,8 +68,14 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(counted=numbers.counted, memory=numbers.memory, commands_apart=_COMMAND_IN_NOTE.split)
-    environment.globals["zip"] = zip
+    environment.filters["preformatted"] = _preformatted
+    environment.globals.update(zip=zip, body_length=_body_length)
     return environment
+
+
+def _preformatted(command: str) -> Markup:
+    """Line ends and tabs stay, since the command must mean the same when it is pasted."""
+    return escape(re.sub(r"[^\n\t]+", lambda part: printable(part[0]), command))
 
 
 def _with_standing(table: Table) -> Table:
@@ -80,6 +86,12 @@ def _with_standing(table: Table) -> Table:
         Line((*line.cells, text(line.row.algorithm.security.standing)), line.row) for line in table.lines if line.row
     ]
     return Table(table.title, (*table.columns, Column("Standing", "left")), tuple(lines), table.notes, table.topic)
+
+
+def _body_length(table: Table) -> int:
+    """The lines that sum up a study's table stay at its foot, however the rest are sorted."""
+    summed = table.topic == "study" and [line.cells[0].text for line in table.lines[-2:]] == ["Mean", "Throughput"]
+    return len(table.lines) - 2 * summed
 
 
 def _commands(headers: Sequence[Header]) -> dict[str, list[Header]]:

@@ -61,6 +61,21 @@ def assortment(report: Report, most: int) -> tuple[list[Chart], int]:
 def _varied(subjects: list[Subject]) -> list[Subject]:
     """One for each kind of algorithm before a second for any, so that a few show the breadth of the results."""
     by_kind: dict[str, list[Subject]] = {}
-    for rows in sorted(subjects, key=lambda rows: (-len(rows), -(rows[0].work.size or 0))):
+    for rows in subjects:
         by_kind.setdefault(rows[0].algorithm.kind, []).append(rows)
-    return [rows for turn in itertools.zip_longest(*by_kind.values()) for rows in turn if rows]
+    queues = sorted(map(_by_interest, by_kind.values()), key=lambda queue: -len(queue[0]))
+    return [rows for turn in itertools.zip_longest(*queues) for rows in turn if rows]
+
+
+def _by_interest(subjects: list[Subject]) -> list[Subject]:
+    """The well-filled first; then encrypting before decrypting, and so on; then the largest message."""
+    fullest = max(map(len, subjects))
+    operations = list(dict.fromkeys(rows[0].work.operation for rows in subjects))
+    return sorted(
+        subjects,
+        key=lambda rows: (
+            2 * len(rows) <= fullest,
+            operations.index(rows[0].work.operation),
+            -(rows[0].work.size or 0),
+        ),
+    )

@@ -56,10 +56,10 @@ def threads(report: Report, rows: list[Row]) -> Chart:
     runs = wording.grouped(sorted(rows, key=lambda row: row.case.threads), wording.contender)
     leads, cut = wording.shortlist(sorted((run[-1] for run in runs.values()), key=_ns), MAX_LINES, "line")
     labels, shared = wording.names(leads)
-    scale = wording.speed_scale(rows)
+    speeds = wording.Speeds(leads)
     series = [
         Series(
-            f"{label}: {wording.speed(lead, scale).text} on {lead.case.threads}",
+            f"{label}: {speeds.of(lead).text} on {lead.case.threads}",
             {row.case.threads: Reading(report.scaling[row.host, row.case]) for row in runs[wording.contender(lead)]},
         )
         for lead, label in zip(leads, labels, strict=True)
@@ -88,26 +88,26 @@ def hosts(report: Report, rows: list[Row]) -> Chart:
     labels, shared = wording.names(leads)
     by_host = [{row.host: row for row in cases[wording.contender(lead)]} for lead in leads]
     fastest_first = list(dict.fromkeys(host for on in by_host for host in on))
-    scale = wording.speed_scale(rows)
+    speeds = wording.Speeds([on[host] for on in by_host for host in fastest_first[:MAX_HOST_ROWS] if host in on])
     shape: Bars | Grid
     if len(fastest_first) <= MAX_HOST_BARS:
         shown = [host for host in report.sites if host in fastest_first]
-        readings = [[wording.speed(on[host], scale) if host in on else None for host in shown] for on in by_host]
+        readings = [[speeds.of(on[host]) if host in on else None for host in shown] for on in by_host]
         standings = [lead.algorithm.security.standing for lead in leads]
-        shape = Bars(scale, list(map(Cluster, labels, standings, readings)), shown)
+        shape = Bars(speeds.scale, list(map(Cluster, labels, standings, readings)), shown)
         notes.append(wording.WHISKERS)
     else:
         shown = fastest_first[:MAX_HOST_ROWS]
         cells = {
-            (down, across): wording.speed(on[host], scale)
+            (down, across): speeds.of(on[host])
             for across, on in enumerate(by_host)
             for down, host in enumerate(shown)
             if host in on
         }
-        shape = Grid(scale, shown, labels, cells)
+        shape = Grid(speeds.scale, shown, labels, cells)
         if len(shown) < len(fastest_first):
             notes.append(f"Only the fastest {len(shown)} of {len(fastest_first)} hosts, going by the first column.")
-    notes += naming.mark_legend([on[host] for on in by_host for host in shown if host in on])
+    notes += speeds.notes
     title = naming.job_title(rows[0].algorithm.kind, wording.like_work(rows[0]), rows[0].case.threads)
     return Chart(title, wording.subtitle("Hosts side by side", shared), shape, notes)
 
@@ -149,8 +149,9 @@ def _curves(rows: list[Row], line: Key) -> list[list[Row]]:
 
 
 def _size_chart(subtitle: str, labels: Sequence[str], curves: list[list[Row]], cut: list[str]) -> Chart:
+    speeds = wording.Speeds([row for curve in curves for row in curve], THROUGHPUT)
     series = [
-        Series(label + wording.marks(curve), {row.work.size or 0: wording.speed(row, THROUGHPUT) for row in curve})
+        Series(label + speeds.marks(curve), {row.work.size or 0: speeds.of(row) for row in curve})
         for label, curve in zip(labels, curves, strict=True)
     ]
     ticks = {size: numbers.size(size) for each in series for size in each.points}
@@ -160,5 +161,5 @@ def _size_chart(subtitle: str, labels: Sequence[str], curves: list[list[Row]], c
         naming.job_title(first.algorithm.kind, wording.like_work(first, sized=False), first.case.threads),
         subtitle,
         Lines(THROUGHPUT, "Message size (bytes, log scale)", ticks, series),
-        [*cut, wording.WHISKERS, *naming.mark_legend([row for curve in curves for row in curve])],
+        [*cut, wording.WHISKERS, *speeds.notes],
     )

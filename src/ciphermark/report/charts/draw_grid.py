@@ -13,6 +13,7 @@ from ciphermark.report.charts.style import LABEL, LEADING, MUTED, ON_DARK, ON_LI
 _NAME_ROOM = 135.0
 _HEADING_ROOM = 100.0
 _WIDEST_CELL = 110.0
+_SHADES = colormaps["Blues"]
 
 
 def grid_width(grid: Grid) -> float:
@@ -30,15 +31,15 @@ def draw_grid(sheet: Sheet, grid: Grid) -> None:
     centres = [left + (at + 0.5) * width for at in range(len(grid.columns))]
     _headings(sheet, grid, centres, width)
     speeds = [math.log(reading.value) for reading in grid.cells.values()]
-    # At least a factor of two from end to end, so that a small gap does not look like a great one.
-    fastest, span = max(speeds), max(max(speeds) - min(speeds), math.log(2))
+    # The shades span a factor of 2 to 100: a small gap must not look great, nor one straggler leave the rest alike.
+    fastest, span = max(speeds), min(max(max(speeds) - min(speeds), math.log(2)), math.log(100))
     for down, name in enumerate(names):
         middle = sheet.y + height / 2
         sheet.write(sheet.left, middle, name)
         for across, centre in enumerate(centres):
             if reading := grid.cells.get((down, across)):
-                shade = 1 - (fastest - math.log(reading.value)) / span
-                colour = to_hex(colormaps["Blues"](0.08 + 0.85 * shade))
+                shade = max(0, 1 - (fastest - math.log(reading.value)) / span)
+                colour = to_hex(_SHADES(0.08 + 0.85 * shade))
                 sheet.block(centre - width / 2 + 0.5, sheet.y + 0.5, width - 1, height - 1, colour)
                 ink = ON_DARK if shade > 0.72 else ON_LIGHT
                 sheet.write(centre, middle, [figures[down, across]], SMALL, ink, "center")

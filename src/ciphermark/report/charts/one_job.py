@@ -11,7 +11,7 @@ MAX_BARS = 15
 MAX_DOTS = 16
 MAX_GRID_ROWS = 25
 MAX_GRID_COLUMNS = 20
-_RANK_SIGNS = {"=": "Ranks with = cannot be told apart.", "?": "A rank of ? has too few samples."}
+_RANK_SIGNS = {"=": "Ranks with = cannot be told apart.", "?": "A rank of ? is too uncertain to give."}
 
 
 def jobs(report: Report) -> list[list[Row]]:
@@ -24,15 +24,15 @@ def ranking(report: Report, rows: list[Row]) -> Chart:
     if len(rows) > 1 and shown == rows[: len(shown)]:
         places = next(group.places for group in report.groups if group.places[0].row is rows[0])
         ranks = ["?" if each.rank is None else f"{'=' * each.tied}{each.rank}" for each in places[: len(shown)]]
-    scale = wording.speed_scale(rows)
+    speeds = wording.Speeds(shown)
     labels, shared = wording.names(shown)
     clusters = [
-        Cluster(label, row.algorithm.security.standing, [wording.speed(row, scale)], rank)
+        Cluster(label, row.algorithm.security.standing, [speeds.of(row)], rank)
         for row, label, rank in zip(shown, labels, ranks, strict=True)
     ]
     signs = [meaning for sign, meaning in _RANK_SIGNS.items() if sign in "".join(ranks)]
-    notes = [*cut, wording.WHISKERS, *signs, *naming.mark_legend(shown)]
-    return _chart(report, rows, ["Fastest first", shared], Bars(scale, clusters), notes)
+    notes = [*cut, wording.WHISKERS, *signs, *speeds.notes]
+    return _chart(report, rows, ["Fastest first", shared], Bars(speeds.scale, clusters), notes)
 
 
 def grid_jobs(report: Report) -> list[list[Row]]:
@@ -52,14 +52,14 @@ def grid(report: Report, rows: list[Row]) -> Chart:
         for row in rows
         if (algorithm := wording.algorithm_name(row)) in down and (library := wording.library_name(row)) in across
     }
-    scale = wording.speed_scale(rows)
+    speeds = wording.Speeds(list(shown.values()))
     cuts = [
         f"Only the fastest {len(some)} of {len(every)} {noun}."
         for some, every, noun in ((down, algorithms, "algorithms"), (across, libraries, "libraries"))
         if len(some) < len(every)
     ]
-    shape = Grid(scale, down, across, {cell: wording.speed(row, scale) for cell, row in shown.items()})
-    return _chart(report, rows, ["Algorithm by library"], shape, [*cuts, *naming.mark_legend(list(shown.values()))])
+    shape = Grid(speeds.scale, down, across, {cell: speeds.of(row) for cell, row in shown.items()})
+    return _chart(report, rows, ["Algorithm by library"], shape, [*cuts, *speeds.notes])
 
 
 def strength_jobs(report: Report) -> list[list[Row]]:
@@ -73,19 +73,19 @@ def strength(report: Report, rows: list[Row]) -> Chart:
     leaders = [same[0] for same in wording.grouped(best, _bits).values()]
     kept = list(dict.fromkeys(row.case for row in leaders + best))[:MAX_DOTS]
     shown = [row for row in best if row.case in kept]
-    scale = wording.speed_scale(rows)
+    speeds = wording.Speeds(shown)
     labels, shared = wording.names(shown)
     dots = [
-        Dot(label, row.algorithm.security.standing, _bits(row), wording.speed(row, scale))
+        Dot(label, row.algorithm.security.standing, _bits(row), speeds.of(row))
         for row, label in zip(shown, labels, strict=True)
     ]
     cuts = {
         f"Only {len(shown)} of {len(best)} algorithms: the fastest at each strength, and overall.": shown != best,
         "Each algorithm in its fastest library.": len(best) < len(rows),
     }
-    notes = [*(cut for cut, made in cuts.items() if made), wording.WHISKERS, *naming.mark_legend(shown)]
+    notes = [*(cut for cut, made in cuts.items() if made), wording.WHISKERS, *speeds.notes]
     across = "Collision resistance" if rows[0].algorithm.kind == Kind.HASH else "Classical strength"
-    shape = Scatter(scale, f"{across} (bits, not to scale)", dots)
+    shape = Scatter(speeds.scale, f"{across} (bits, not to scale)", dots)
     return _chart(report, rows, ["Speed against strength", shared], shape, notes)
 
 

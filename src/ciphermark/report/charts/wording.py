@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ciphermark.analysis.rows import Row
+from ciphermark.analysis.rows import MARKS, Row
 from ciphermark.report import naming, numbers
 from ciphermark.report.charts.model import RATE, THROUGHPUT, Reading, Scale
 from ciphermark.report.document import Report
@@ -31,22 +31,29 @@ def contender(row: Row) -> tuple[object, ...]:
     return row.algorithm.id, row.work.blockwise, row.case.library, row.case.accel
 
 
-def speed_scale(rows: Iterable[Row]) -> Scale:
-    return THROUGHPUT if any(map(is_bulk, rows)) else RATE
+class Speeds:
+    """Of the rows in one chart. A mark that they all have is said once, in the notes."""
 
+    def __init__(self, rows: Sequence[Row], scale: Scale | None = None) -> None:
+        self.scale = scale or (THROUGHPUT if any(map(is_bulk, rows)) else RATE)
+        self._shared = [mark for mark in MARKS if all(mark in row.marks for row in rows)]
+        self.notes = [f"For all: {MARKS[mark]}." for mark in self._shared]
+        self.notes += naming.mark_legend([self._apart(row) for row in rows])
 
-def speed(row: Row, scale: Scale) -> Reading:
-    figure = row.figure
-    assert figure
-    amount, write = (row.work.size or 0, numbers.throughput) if scale is THROUGHPUT else (1, numbers.rate)
-    value = amount * 1e9 / figure.ns
-    low, high = (amount * 1e9 / ns if ns else None for ns in (figure.high, figure.low))
-    return Reading(value, low, high, write(value, figure.precision), marks([row]))
+    def of(self, row: Row) -> Reading:
+        figure = row.figure
+        assert figure
+        amount, write = (row.work.size or 0, numbers.throughput) if self.scale is THROUGHPUT else (1, numbers.rate)
+        value = amount * 1e9 / figure.ns
+        low, high = (amount * 1e9 / ns if ns else None for ns in (figure.high, figure.low))
+        return Reading(value, low, high, write(value, figure.precision), self.marks([row]))
 
+    def marks(self, rows: Iterable[Row]) -> str:
+        letters = "".join(dict.fromkeys("".join(naming.mark_letters(self._apart(row)) for row in rows)))
+        return f" [{letters}]" if letters else ""
 
-def marks(rows: Iterable[Row]) -> str:
-    letters = "".join(dict.fromkeys("".join(map(naming.mark_letters, rows))))
-    return f" [{letters}]" if letters else ""
+    def _apart(self, row: Row) -> Row:
+        return replace(row, marks=tuple(mark for mark in row.marks if mark not in self._shared))
 
 
 def algorithm_name(row: Row) -> str:
