@@ -27,7 +27,7 @@ case ${1:-} in
   lint)
     classes=$(mktemp -d)
     trap 'rm -rf "$classes"' EXIT
-    java -jar "$formatter_jar" --dry-run --set-exit-if-changed $sources/*/*.java
+    java -jar "$formatter_jar" --dry-run --set-exit-if-changed $sources/*/*.java bench/own_tools/jmh/src/main/java/own/*.java
     javac --release 17 -Xlint:all -Werror -cp "$bouncycastle_jar" -d "$classes" $sources/*/*.java
     ;;
   *)

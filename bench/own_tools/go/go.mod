@@ -1,0 +1,3 @@
+module owntools
+
+go 1.26
