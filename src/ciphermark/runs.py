@@ -1,19 +1,21 @@
 """A whole run: its header, its hosts, and the result that their records make."""
 
+import contextlib
 import datetime
 import secrets
 import socket
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, Protocol
 
 from ciphermark import __version__
 from ciphermark.analysis import advice
 from ciphermark.analysis.rows import make_rows
 from ciphermark.errors import InputError
 from ciphermark.measure import engine
-from ciphermark.measure.request import Earlier, Emit, Event, Forecast, Progress, Request
-from ciphermark.results.reader import HostResult, Result
+from ciphermark.measure.request import Emit, Event, Forecast, Progress, Request
+from ciphermark.remote.shards import earlier_on
+from ciphermark.results.reader import Result
 from ciphermark.results.records import FORMAT_VERSION, Header, Record
 from ciphermark.runners.spec import LibrarySpec
 from ciphermark.study.case import WORKLOAD_VERSIONS
@@ -31,6 +33,45 @@ class Order:
     files: Mapping[str, str] = field(default_factory=dict)  # Paths of the input files, by SHA-256.
     cpu: int | None = None
     goal: Literal["measure", "verify", "forecast"] = "measure"
+
+
+class Place(Protocol):
+    """Where a run is measured. A host that is lost gets a notice, and takes no other with it."""
+
+    def hosts(self, request: Request, begun: Result | None, emit: Emit) -> list[str]:
+        """The names of those that are to do `request`. `begun` is the result that is being resumed, if any."""
+
+    def run(self, requests: Sequence[Request], files: Mapping[str, str], result: Result, emit: Emit) -> None:
+        """`emit` adds each record to `result`, and may be called from several threads."""
+
+
+class Here:
+    def hosts(self, request: Request, begun: Result | None, emit: Emit) -> list[str]:
+        return [local_host()]
+
+    def run(self, requests: Sequence[Request], files: Mapping[str, str], result: Result, emit: Emit) -> None:
+        for request in requests:
+            engine.measure(request, emit)
+
+
+@contextlib.contextmanager
+def reach(ssh: Sequence[str] = (), dask: str | None = None, *, shard: bool = False) -> Iterator[Place]:
+    if dask is not None:
+        from ciphermark.remote import cluster, fleet
+
+        with cluster.connect(dask) as connected:
+            yield fleet.Sharded(connected) if shard else fleet.EveryMachine(connected)
+    elif ssh:
+        from ciphermark.remote.boards import Boards
+
+        yield Boards(ssh)
+    else:
+        yield Here()
+
+
+def hosts_of(place: Place, order: Order, begun: Result | None, watch: Watch) -> list[str]:
+    request = Request("", order.study, 0, tuple(order.libraries), order.files, order.cpu)
+    return place.hosts(request, begun, sorter(lambda _: None, watch))
 
 
 def local_host() -> str:
@@ -56,7 +97,7 @@ def check_resumable(result: Result, study: Study, hosts: Sequence[str]) -> None:
 def request_for(order: Order, result: Result, host: str) -> Request:
     """What is left for a host to do, given what the result already holds."""
     done = result.hosts.get(host)
-    earlier = _earlier(done) if done and done.machine else None
+    earlier = earlier_on(done) if done and done.machine else None
     return Request(
         host, order.study, result.header.seed, tuple(order.libraries), order.files, order.cpu, order.goal, None, earlier
     )
@@ -76,9 +117,15 @@ def sorter(keep: Callable[[Record], None], watch: Watch) -> Emit:
 
 def measure_here(order: Order, result: Result, keep: Callable[[Record], None], watch: Watch) -> None:
     """`keep` must add each record to `result`."""
-    host = local_host()
-    if host not in result.hosts or not result.hosts[host].complete:
-        engine.measure(request_for(order, result, host), sorter(keep, watch))
+    measure(Here(), [local_host()], order, result, keep, watch)
+
+
+def measure(
+    place: Place, hosts: Sequence[str], order: Order, result: Result, keep: Callable[[Record], None], watch: Watch
+) -> None:
+    """Has each host do what the result still lacks. `keep` must add each record to `result`."""
+    unfinished = [host for host in hosts if host not in result.hosts or not result.hosts[host].complete]
+    place.run([request_for(order, result, host) for host in unfinished], order.files, result, sorter(keep, watch))
 
 
 def store_advice(result: Result, keep: Callable[[Record], None]) -> None:
@@ -95,13 +142,3 @@ def exit_status(result: Result) -> int:
     statuses = {outcome.status for host in result.hosts.values() for outcome in host.outcomes.values()}
     whole = all(host.complete for host in result.hosts.values())
     return 0 if whole and "ok" in statuses and "failed" not in statuses else 1
-
-
-def _earlier(host: HostResult) -> Earlier:
-    return Earlier(
-        host.machine,
-        tuple(host.libraries.values()),
-        tuple(host.outcomes),
-        {key: len({(each.sitting, each.process) for each in batches}) for key, batches in host.samples.items()},
-        sum(sum(batch.ns) for batches in host.samples.values() for batch in batches) / 1e9,
-    )

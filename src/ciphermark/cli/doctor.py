@@ -3,7 +3,10 @@ import textwrap
 import click
 
 from ciphermark import runs
+from ciphermark.cli.hosts import ssh_option
 from ciphermark.measure.checkup import Checkup, check_up
+from ciphermark.remote import boards
+from ciphermark.remote.messages import Errand
 from ciphermark.report import numbers
 from ciphermark.report.table import printable
 
@@ -12,7 +15,8 @@ _WIDTH = 80
 
 @click.command()
 @click.option("--cpu", type=click.IntRange(0), metavar="N", help="The core to probe. Default: the one that `run` uses.")
-def command(cpu: int | None) -> None:
+@ssh_option
+def command(cpu: int | None, ssh: tuple[str, ...]) -> None:
     """Say how fit this machine is for measuring.
 
     Probes one core for three seconds, and gives the warnings that a run would.
@@ -21,8 +25,17 @@ def command(cpu: int | None) -> None:
     Examples:
       ciphermark doctor
       ciphermark doctor --cpu 0
+      ciphermark doctor --ssh pi3
     """
-    _show(runs.local_host(), check_up(runs.local_host(), cpu))
+
+    def show_board(host: str, checkups: list[Checkup]) -> None:
+        _show(host, checkups[0])
+        click.echo()
+
+    if ssh:
+        boards.ask(ssh, Errand("doctor", cpu=cpu), Checkup, show_board)
+    else:
+        _show(runs.local_host(), check_up(runs.local_host(), cpu))
 
 
 def _show(host: str, checkup: Checkup) -> None:

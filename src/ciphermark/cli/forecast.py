@@ -13,10 +13,10 @@ from ciphermark.results.reader import HostResult, Result
 from ciphermark.results.records import Header
 
 
-def show_forecast(order: runs.Order, header: Header) -> int:
+def show_forecast(place: runs.Place, order: runs.Order, header: Header) -> int:
     result = Result("this run", header)
     forecasts: dict[str, Forecast] = {}
-    with progress() as draw:
+    with progress(name_hosts=not isinstance(place, runs.Here)) as draw:
 
         def watch(event: Progress | Forecast) -> None:
             if isinstance(event, Forecast):
@@ -24,10 +24,12 @@ def show_forecast(order: runs.Order, header: Header) -> int:
             else:
                 draw(event)
 
-        runs.measure_here(order, result, result.add, watch)
-    for name, host in result.hosts.items():
+        runs.measure(place, header.hosts, order, result, result.add, watch)
+    for number, (name, host) in enumerate(result.hosts.items()):
+        if len(result.hosts) > 1:
+            click.echo("\n" * bool(number) + f"{name}:")
         for notice in host.notices:
-            click.echo(f"Warning: {notice.text}", err=True)
+            click.echo(printable(f"Warning: {notice.text}"), err=True)
         if name in forecasts:
             _show(host, forecasts[name])
     return 0 if len(forecasts) == len(result.hosts) and any(each.cases for each in forecasts.values()) else 1

@@ -1,9 +1,14 @@
 """`ciphermark list libraries`."""
 
+import shlex
 import textwrap
 
 import click
 
+from ciphermark.cli.hosts import ssh_option
+from ciphermark.remote import boards
+from ciphermark.remote.messages import Errand
+from ciphermark.report.table import printable
 from ciphermark.runners.inventory import Holding, holdings
 from ciphermark.runners.manifest import manifests
 
@@ -12,14 +17,28 @@ COMMAND_LEADS = ("To get it: ", "To build it: ", "The log is ")
 
 
 @click.command("libraries")
-def command() -> None:
+@ssh_option
+def command(ssh: tuple[str, ...]) -> None:
     """List the libraries: ready, not built, or missing and how to get them.
 
     \b
-    Example:
+    Examples:
       ciphermark list libraries
+      ciphermark list libraries --ssh pi3
     """
-    held = holdings()
+
+    def show_board(host: str, held: list[Holding]) -> None:
+        click.echo(f"{host}:")
+        _show(held, f" --ssh {shlex.quote(host)}")
+        click.echo()
+
+    if ssh:
+        boards.ask(ssh, Errand("libraries"), Holding, show_board)
+    else:
+        _show(holdings())
+
+
+def _show(held: list[Holding], where: str = "") -> None:
     rows = [("Library", "Language", "State", "Version", "Back end"), *map(_row, held)]
     widths = [max(len(row[column]) for row in rows) + 2 for column in range(4)]
     for *cells, backend in rows:
@@ -27,7 +46,7 @@ def command() -> None:
         click.echo(_wrapped(start, backend, len(start)))
     if unbuilt := [library.spec.name for library in held if library.state == "not built"]:
         click.echo("\nTo build one that is not built, or all of them:")
-        click.echo(f"  ciphermark setup {unbuilt[0]}\n  ciphermark setup --all")
+        click.echo(f"  ciphermark setup {unbuilt[0]}{where}\n  ciphermark setup --all{where}")
     for library in held:
         if library.state in ("missing", "failed"):
             click.echo(f"\n{_advice(library)}")
@@ -35,16 +54,18 @@ def command() -> None:
 
 def _row(library: Holding) -> tuple[str, str, str, str, str]:
     name, hello = library.spec.name, library.hello
-    return name, manifests()[name].language, library.state, *((hello.version, hello.backend) if hello else ("", ""))
+    version, backend = (printable(hello.version), printable(hello.backend)) if hello else ("", "")
+    return name, manifests()[name].language, library.state, version, backend
 
 
 def _advice(library: Holding) -> str:
     """A command stays on a line of its own, unbroken, so that it can be copied."""
+    detail = printable(library.detail)
     for lead in COMMAND_LEADS:
-        fact, found, rest = library.detail.partition(lead)
+        fact, found, rest = detail.partition(lead)
         if found:
             return f"{_wrapped('', fact + lead, 2)}\n  {rest}"
-    return _wrapped(f"{library.spec.name}: ", library.detail, 2)
+    return _wrapped(f"{library.spec.name}: ", detail, 2)
 
 
 def _wrapped(start: str, text: str, indent: int) -> str:

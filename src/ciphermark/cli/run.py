@@ -9,12 +9,12 @@ import click
 
 from ciphermark import plan, runs
 from ciphermark.cli import INTERRUPTED
+from ciphermark.cli.hosts import ssh_option
 from ciphermark.cli.measuring import progress
 from ciphermark.cli.work import WorkFlags, work_options
 from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.machine.cores import choose_cpu
 from ciphermark.results.reader import Result
-from ciphermark.results.records import Header
 from ciphermark.results.writer import ResultWriter
 from ciphermark.runners.spec import parse_libraries
 
@@ -27,8 +27,20 @@ from ciphermark.runners.spec import parse_libraries
 @click.option("--overwrite", is_flag=True, help="Replace the result file if it exists.")
 @click.option("--resume", is_flag=True, help="Finish the run that the result file holds.")
 @click.option("--dry-run", is_flag=True, help="Show the cases, their time and their memory, and measure nothing.")
+@ssh_option
+@click.option("--dask", metavar="ADDRESS", help="Measure on every machine of the Dask cluster with this scheduler.")
+@click.option("--shard", is_flag=True, help="With --dask, share the cases out among machines of one kind.")
 def command(
-    cpu: int | None, seed: int | None, output: Path | None, overwrite: bool, resume: bool, dry_run: bool, **work: Any
+    cpu: int | None,
+    seed: int | None,
+    output: Path | None,
+    overwrite: bool,
+    resume: bool,
+    dry_run: bool,
+    ssh: tuple[str, ...],
+    dask: str | None,
+    shard: bool,
+    **work: Any,
 ) -> None:
     """Measure algorithms, or a study, with checked output.
 
@@ -40,28 +52,46 @@ def command(
       ciphermark run aead --size 1400 --budget 5s
       ciphermark run aes-128-cbc sha-256 --input paper.pdf --lib openssl,pycryptodome -o r.jsonl
       ciphermark run 'rsa-*' ecdsa-p256 --op keygen,sign,verify
+      ciphermark run --study iot-ciphers --ssh pi3 --ssh beaglebone
     """
     if resume and (overwrite or not output):
         raise InputError("--resume needs -o RESULT, and no --overwrite", "Repeat the first command with --resume.")
+    where = _where(ssh, dask, shard)
     flags = WorkFlags(**work)
-    specs = parse_libraries(flags.lib)
+    specs = parse_libraries(flags.lib, check_paths=not where)
     study, files = flags.study(specs)
     plan.check_size(study, ready=1)
-    choose_cpu(cpu)
+    if not where:
+        choose_cpu(cpu)
     order = runs.Order(study, specs, files, cpu, "forecast" if dry_run else "measure")
-    hosts = [runs.local_host()]
-    typed = ["ciphermark", "run", *flags.as_typed(specs), *(() if cpu is None else ("--cpu", str(cpu)))]
-    header = runs.new_header(study, typed, hosts, seed)
-    if dry_run:
-        from ciphermark.cli.forecast import show_forecast
-
-        raise SystemExit(show_forecast(order, header))
-    if output and output.exists() and any(output.samefile(path) for path in files.values()):
+    typed = ["ciphermark", "run", *flags.as_typed(specs), *(() if cpu is None else ("--cpu", str(cpu))), *where]
+    if not dry_run and output and output.exists() and any(output.samefile(path) for path in files.values()):
         raise InputError(f"{output} is the input file", "Name another file with -o.")
-    with _open(output or _fresh_name(), header, overwrite=overwrite, resume=resume) as writer:
-        if resume:
+    with contextlib.ExitStack() as stack:
+        place = stack.enter_context(runs.reach(ssh, dask, shard=shard))
+        writer = stack.enter_context(_reopen(output, shard)) if output and resume and not dry_run else None
+        with progress(name_hosts=True) as watch:
+            hosts = runs.hosts_of(place, order, writer.result if writer else None, watch)
+        header = runs.new_header(study, typed, hosts, seed)
+        if dry_run:
+            from ciphermark.cli.forecast import show_forecast
+
+            raise SystemExit(show_forecast(place, order, header))
+        if writer:
             runs.check_resumable(writer.result, study, hosts)
-        raise SystemExit(_measure(order, writer))
+        else:
+            writer = stack.enter_context(ResultWriter.create(output or _fresh_name(), header, overwrite=overwrite))
+        raise SystemExit(_measure(place, hosts, order, writer))
+
+
+def _where(ssh: tuple[str, ...], dask: str | None, shard: bool) -> list[str]:
+    """The flags that send a run elsewhere, as typed."""
+    if ssh and dask is not None:
+        raise InputError("--ssh and --dask do not go together", "Run twice, and give both files to `report`.")
+    if shard and dask is None:
+        raise InputError("--shard needs --dask ADDRESS")
+    boards = [word for host in ssh for word in ("--ssh", host)]
+    return boards if dask is None else ["--dask", dask, *["--shard"] * shard]
 
 
 def _fresh_name() -> Path:
@@ -70,22 +100,23 @@ def _fresh_name() -> Path:
     return next(name for name in names if not name.exists())
 
 
-def _open(path: Path, header: Header, *, overwrite: bool, resume: bool) -> ResultWriter:
-    if not resume:
-        return ResultWriter.create(path, header, overwrite=overwrite)
+def _reopen(path: Path, shard: bool) -> ResultWriter:
     writer = ResultWriter.reopen(path)
+    if ("--shard" in writer.result.header.command) != shard:  # A host's name stands for several machines in one only.
+        begun = "without" if shard else "with"
+        raise InputError(f"{path} was begun {begun} --shard", "Repeat the first command with --resume.")
     if writer.mended_line:
         click.echo(f"Warning: line {writer.mended_line} of {path} was cut off, and is passed over.", err=True)
     return writer
 
 
-def _measure(order: runs.Order, writer: ResultWriter) -> int:
+def _measure(place: runs.Place, hosts: list[str], order: runs.Order, writer: ResultWriter) -> int:
     for name in ("SIGTERM", "SIGHUP"):  # A cancelled job or a closed terminal keeps its samples, as Ctrl-C does.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
-        with progress() as watch:
-            runs.measure_here(order, writer.result, writer.write, watch)
+        with progress(name_hosts=not isinstance(place, runs.Here)) as watch:
+            runs.measure(place, hosts, order, writer.result, writer.write, watch)
         runs.store_advice(writer.result, writer.write)
         status = runs.exit_status(writer.result)
     except KeyboardInterrupt:

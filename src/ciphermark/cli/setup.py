@@ -4,15 +4,21 @@ import time
 
 import click
 
+from ciphermark.cli.completion import library_names
+from ciphermark.cli.hosts import ssh_option
 from ciphermark.errors import CiphermarkError, InputError
-from ciphermark.runners.inventory import set_up
+from ciphermark.remote import boards
+from ciphermark.remote.messages import Errand
+from ciphermark.report.table import printable
+from ciphermark.runners.inventory import Holding, set_up
 from ciphermark.runners.spec import all_libraries, parse_libraries_or_languages
 
 
 @click.command("setup")
-@click.argument("names", nargs=-1, metavar="[LIBRARY|LANGUAGE]...")
+@click.argument("names", nargs=-1, metavar="[LIBRARY|LANGUAGE]...", shell_complete=library_names)
 @click.option("--all", "everything", is_flag=True, help="Build every library whose toolchain is installed.")
-def command(names: tuple[str, ...], everything: bool) -> None:
+@ssh_option
+def command(names: tuple[str, ...], everything: bool, ssh: tuple[str, ...]) -> None:
     """Build the runners of more libraries into your cache.
 
     A language stands for all its libraries. Pinned dependencies are downloaded. System packages are never installed:
@@ -23,19 +29,32 @@ def command(names: tuple[str, ...], everything: bool) -> None:
       ciphermark setup botan
       ciphermark setup go java
       ciphermark setup --all
+      ciphermark setup botan --ssh pi3
     """
-    named = parse_libraries_or_languages(names)
+    named = parse_libraries_or_languages(names, check_paths=not ssh)
     specs = list(dict.fromkeys([*named, *(all_libraries() if everything else [])]))
     if not specs:
         raise InputError("Name a library or a language to build, or give --all", "See: ciphermark list libraries")
     width = max(len(spec.label) for spec in specs)
-    unbuilt = []
-    started = time.monotonic()
-    for held in set_up(specs, lambda message: click.echo(f"{message} ...", err=True)):
-        detail = f"{held.hello.version} ({time.monotonic() - started:.1f} s)" if held.hello else held.detail
-        click.echo(f"{held.spec.label:{width}}  {held.state:7}  {detail}")
+    unbuilt: list[str] = []
+
+    def show(held: Holding, host: str = "", took: str = "") -> None:
+        detail = held.hello.version + took if held.hello else held.detail
+        click.echo(printable(f"{host and f'{host}: '}{held.spec.label:{width}}  {held.state:7}  {detail}"))
         if held.state == "failed" or (held.state == "missing" and held.spec in named):
-            unbuilt.append(held.spec.label)
+            unbuilt.append(printable(held.spec.label) + (host and f" on {host}"))
+
+    def show_board(host: str, holdings: list[Holding]) -> None:
+        for held in holdings:
+            show(held, host)
+
+    if ssh:
+        errand = Errand("setup", libraries=tuple(specs))
+        boards.ask(ssh, errand, Holding, show_board, lambda news: click.echo(f"{news.host}: {news.text} ...", err=True))
+    else:
         started = time.monotonic()
+        for held in set_up(specs, lambda message: click.echo(f"{message} ...", err=True)):
+            show(held, took=f" ({time.monotonic() - started:.1f} s)")
+            started = time.monotonic()
     if unbuilt:
         raise CiphermarkError(f"Could not set up {', '.join(unbuilt)}")

@@ -53,10 +53,10 @@ def find_library(name: str) -> str:
     raise InputError(f"There is no library {name!r}", suggest(name, manifests()))
 
 
-def parse_libraries_or_languages(texts: Iterable[str]) -> list[LibrarySpec]:
+def parse_libraries_or_languages(texts: Iterable[str], *, check_paths: bool = True) -> list[LibrarySpec]:
     """Like `parse_libraries`, but the name of a language stands for all its libraries."""
     items = [item for text in texts for item in text.split(",")]
-    return parse_libraries(name for item in items for name in _written_in(item) or [item])
+    return parse_libraries((name for item in items for name in _written_in(item) or [item]), check_paths=check_paths)
 
 
 def locate(name: str, path: str) -> str:

@@ -1,0 +1,1 @@
+"""The engine on other machines: boards over ssh, and fleets on Dask."""

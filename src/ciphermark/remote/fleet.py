@@ -1,0 +1,145 @@
+"""A run on a Dask cluster: the whole study on every machine, or shared out among the machines of each kind."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ciphermark.measure.request import Emit, Event, Forecast, Progress, Request
+from ciphermark.remote.cluster import Cluster, Job, Node
+from ciphermark.remote.messages import errand_for, loss
+from ciphermark.remote.shards import likeness, shard
+from ciphermark.results.reader import HostResult, Result
+from ciphermark.results.records import Host, Library, Notice, Planned, Record
+
+
+class EveryMachine:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+
+    def hosts(self, request: Request, begun: Result | None, emit: Emit) -> list[str]:
+        return list(begun.hosts) if begun else [node.name for node in self._cluster.nodes]
+
+    def run(self, requests: Sequence[Request], files: Mapping[str, str], result: Result, emit: Emit) -> None:
+        jobs = []
+        for request in requests:
+            if nodes := _called(request.host, self._cluster.nodes):
+                jobs.append(Job(request.host, errand_for(request), nodes, emit))
+            else:
+                emit(loss(request.host, "no Dask worker runs on it"))
+        self._cluster.run(jobs, files, lambda job: emit(loss(job.host, job.cause)) if job.cause else None)
+
+
+@dataclass
+class _Scout:
+    """What one machine would do with the study."""
+
+    node: Node
+    found: HostResult = field(default_factory=lambda: HostResult(""))
+    forecast: Forecast | None = None
+    cause: str = ""
+
+    def job(self, request: Request, emit: Emit) -> Job:
+        def note(event: Event) -> None:
+            if isinstance(event, Forecast):
+                self.forecast = event
+            elif not isinstance(event, Progress):
+                self.found.add(event)
+            elif event.done is None:
+                emit(event)
+
+        return Job(self.node.name, errand_for(replace(request, goal="forecast"), "scout"), [self.node], note)
+
+
+class Sharded:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self._scouts = [_Scout(node) for node in cluster.nodes]
+        self._kinds: dict[str, list[_Scout]] = {}
+
+    def hosts(self, request: Request, begun: Result | None, emit: Emit) -> list[str]:
+        """One name for each kind of machine. A machine that fails to say what it is stands alone, to be missed."""
+        scouts = {scout.job(request, emit): scout for scout in self._scouts}
+        self._cluster.run(list(scouts), request.files, lambda _: None)
+        kinds: dict[object, list[_Scout]] = {}
+        for job, scout in scouts.items():
+            scout.cause = job.cause or ("" if scout.forecast and scout.found.machine else "it gave no forecast")
+            kinds.setdefault(scout.node if scout.cause else likeness(scout.found), []).append(scout)
+        if not begun:
+            self._kinds = {_name(alike): alike for alike in kinds.values()}
+            return list(self._kinds)
+        for name, host in begun.hosts.items():
+            namesakes = (alike for alike in kinds.values() if _called(_first_of(name), [each.node for each in alike]))
+            self._kinds[name] = kinds.get(likeness(host), []) if host.cases else next(namesakes, [])
+        return list(self._kinds)
+
+    def run(self, requests: Sequence[Request], files: Mapping[str, str], result: Result, emit: Emit) -> None:
+        jobs = []
+        for request in requests:
+            alike = self._kinds[request.host]
+            if not alike or alike[0].cause or not alike[0].forecast:
+                absent = "no Dask worker runs on a machine of its kind with the same libraries"
+                emit(loss(request.host, alike[0].cause if alike else absent))
+                continue
+            host, forecast = result.hosts[request.host], replace(alike[0].forecast, host=request.host)
+            _introduce(host, alike, emit)
+            if request.goal == "forecast":
+                emit(replace(forecast, total_seconds=forecast.total_seconds / len(alike)))
+                continue
+            nodes, keep = [scout.node for scout in alike], _only_news(host, emit)
+            jobs += [Job(host.name, errand_for(each), nodes, keep, True) for each in shard(request, host, forecast)]
+        totals, done = Counter(job.host for job in jobs), Counter[str]()
+        for name, total in totals.items():
+            emit(Progress(name, f"Groups of cases to measure: {total}. Machines: {len(self._kinds[name])}."))
+
+        def over(job: Job) -> None:
+            done[job.host] += 1
+            emit(Progress(job.host, "Measuring", done[job.host] / totals[job.host]))
+            if job.cause and (notice := loss(job.host, job.cause)) not in result.hosts[job.host].notices:
+                emit(notice)
+
+        self._cluster.run(jobs, files, over)
+
+
+def _introduce(host: HostResult, alike: Sequence[_Scout], emit: Emit) -> None:
+    """The whole plan goes into the result first, so that a group that never arrives is missed."""
+    name, found = host.name, alike[0].found
+    assert found.machine
+    notices = [replace(notice, host=name) for notice in found.notices]
+    if len(alike) > 1:
+        machines = ", ".join(scout.node.name for scout in alike)
+        text = f"Shared out among {machines}. A ratio between two tables may also be one between two machines."
+        notices.append(Notice(name, "sharded", text))
+    news: list[Record] = [] if host.machine else [Host(name, found.machine)]
+    news += [each for key, each in found.libraries.items() if key not in host.libraries]
+    news += [Planned(name, key, case) for key, case in found.cases.items() if key not in host.cases]
+    news += [each for key, each in found.outcomes.items() if key not in host.outcomes and key not in host.samples]
+    for record in [*news, *(notice for notice in notices if notice not in host.notices)]:
+        emit(replace(record, host=name))
+
+
+def _only_news(host: HostResult, emit: Emit) -> Emit:
+    """Passes over what every shard repeats, and its progress within its own small part."""
+
+    def keep(event: Event) -> None:
+        if isinstance(event, Notice):  # Each shard words a warning with figures of its own.
+            news = all(notice.code != event.code for notice in host.notices)
+        elif isinstance(event, Progress):
+            news = event.done is None
+        else:
+            news = not isinstance(event, Host | Library | Planned | Forecast)
+        if news:
+            emit(event)
+
+    return keep
+
+
+def _called(name: str, nodes: Sequence[Node]) -> list[Node]:
+    return ([node for node in nodes if node.name == name] or [node for node in nodes if node.other_name == name])[:1]
+
+
+def _name(alike: Sequence[_Scout]) -> str:
+    return alike[0].node.name + (f" +{len(alike) - 1}" if len(alike) > 1 else "")
+
+
+def _first_of(name: str) -> str:
+    return name.partition(" +")[0]

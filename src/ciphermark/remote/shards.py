@@ -1,0 +1,77 @@
+"""Cuts what a kind of machine has left to do into groups of compared cases, each with its part of the budget."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ciphermark import catalog
+from ciphermark.measure.calls import HEAVY_BYTES
+from ciphermark.measure.request import Earlier, Forecast, Request
+from ciphermark.results.reader import HostResult
+from ciphermark.study.case import Case
+
+LEAST_SECONDS = 0.2
+_LEAST_CALLS = 15  # For a case's checks and its fewest samples, with room for a shard's own estimate to be higher.
+_FRESH_PROCESS_SECONDS = 2.0  # For a case that starts a runner for each sample.
+_UNFORESEEN_WEIGHT = 25  # A search for primes may take seconds, and no forecast tries one.
+
+
+def likeness(host: HostResult) -> object:
+    """Equal for machines whose figures may stand under one name."""
+    libraries = frozenset(replace(library, host="") for library in host.libraries.values())
+    return host.machine and host.machine.kind, libraries
+
+
+def shard(request: Request, host: HostResult, forecast: Forecast) -> list[Request]:
+    """The longest come first. Each case gets what it needs, then a share of the rest of the whole study's budget."""
+    unfit = {key for key, outcome in host.outcomes.items() if outcome.status in ("skipped", "unsupported")}
+    cases = [case for key, case in host.cases.items() if key not in unfit]
+    least = {case: _least_seconds(case, forecast) for case in cases}
+    spare = max(0.0, forecast.budget_seconds - sum(least.values())) / (sum(map(_weight, cases)) or 1)
+    groups: dict[object, list[Case]] = defaultdict(list)
+    for case in cases:
+        if case.id not in host.outcomes:
+            # What is ranked together, at every number of threads: those are compared too.
+            kind = catalog.algorithms()[case.work.algorithm].kind
+            groups[kind, replace(case.work, algorithm="", blockwise=False)].append(case)
+    shards = [
+        _narrow(request, host, group, max(LEAST_SECONDS, sum(least[case] + spare * _weight(case) for case in group)))
+        for group in groups.values()
+    ]
+    if not shards and not host.ends:  # Only a sitting's end makes a host complete.
+        return [replace(request, only=())]
+    return sorted(shards, key=lambda each: -(each.study.budget or 0))
+
+
+def earlier_on(host: HostResult) -> Earlier:
+    return Earlier(
+        host.machine,
+        tuple(host.libraries.values()),
+        tuple(host.outcomes),
+        {key: len({(each.sitting, each.process) for each in batches}) for key, batches in host.samples.items()},
+        sum(sum(batch.ns) for batches in host.samples.values() for batch in batches) / 1e9,
+    )
+
+
+def _narrow(request: Request, host: HostResult, cases: Sequence[Case], seconds: float) -> Request:
+    """It names its libraries, so that it starts no others, and refuses a machine on which one has changed."""
+    labels = dict.fromkeys(case.library for case in cases)
+    measures = tuple(
+        replace(measure, libraries=named)
+        for measure in request.study.measures
+        if (named := tuple(label for label in measure.libraries or labels if label in labels))
+    )
+    used = dict.fromkeys((case.library, case.accel) for case in cases)
+    own = HostResult(host.name, host.machine, {key: host.libraries[key] for key in used if key in host.libraries})
+    own.samples.update({case.id: host.samples[case.id] for case in cases if case.id in host.samples})
+    study = replace(request.study, measures=measures, budget=seconds)
+    return replace(request, study=study, only=tuple(case.id for case in cases), earlier=earlier_on(own))
+
+
+def _least_seconds(case: Case, forecast: Forecast) -> float:
+    alone = case.work.scope == "cold" or (case.work.size or 0) >= HEAVY_BYTES
+    return 0.005 + _LEAST_CALLS * forecast.ns_per_op.get(case.id, 0) / 1e9 + _FRESH_PROCESS_SECONDS * alone
+
+
+def _weight(case: Case) -> int:
+    return _UNFORESEEN_WEIGHT if case.work.operation in catalog.algorithms()[case.work.algorithm].random_cost else 1

@@ -1,0 +1,88 @@
+"""Errands on boards, all at once, through the system's ssh."""
+
+import contextlib
+import itertools
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+from ciphermark.errors import InputError
+from ciphermark.remote.bundle import bundle
+from ciphermark.remote.link import FIRST_WORDS, Link, Lost
+from ciphermark.remote.messages import Errand, contents
+
+# All that the board's shell ever reads. It means the same to sh, bash, zsh and csh.
+REMOTE_COMMAND = f"exec python3 -I -c '{FIRST_WORDS}'"
+_TURN_SECONDS = 30  # The longest that other hosts wait for one to log in.
+
+Hear = Callable[[str, bytes], None]
+
+
+def host_names(typed: Iterable[str]) -> list[str]:
+    hosts = list(dict.fromkeys(typed))
+    for host in hosts:
+        if not (host.strip() and host.isprintable()):
+            raise InputError(f"The host name {host!r} is empty or not printable", "Give what you would give to ssh.")
+    return hosts
+
+
+def send(
+    errands: Mapping[str, Errand], hear: Hear, lose: Callable[[str, Lost], None], files: Mapping[str, str] | None = None
+) -> None:
+    """Calls `hear` with a host and each of its lines, from that host's thread. It may raise Lost.
+
+    After Ctrl-C, the lines still on their way are heard before the interrupt is passed on.
+    """
+    stopping, logins, parcel = threading.Event(), _Logins(len(errands)), bundle()
+
+    def visit(host: str, errand: Errand) -> None:
+        # ssh stays in the terminal's process group, for its prompts. It inherits this mask, and so outlives Ctrl-C.
+        signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGHUP))
+        try:
+            with contextlib.ExitStack() as stack:
+                with logins.turn(stopping):
+                    link = Link(["ssh", "-T", "--", host, REMOTE_COMMAND], parcel.silence, stopping.is_set)
+                    stack.callback(link.close)
+                    first = [parcel.archive] * link.greet(parcel.opening) + [errand.line()]
+                for line in link.ask(itertools.chain(first, contents(errand, files or {}))):
+                    hear(host, line)
+        except Lost as cause:
+            if not stopping.is_set():
+                lose(host, cause)
+
+    with ThreadPoolExecutor(len(errands) or 1) as pool:
+        try:
+            for done in as_completed([pool.submit(visit, *each) for each in errands.items()]):
+                done.result()
+        finally:
+            stopping.set()
+
+
+class _Logins:
+    """At a terminal ssh may ask questions, and two at once could not be answered."""
+
+    def __init__(self, hosts: int) -> None:
+        self._take_turns = hosts > 1 and os.isatty(2)
+        self._free = threading.Semaphore()
+
+    @contextlib.contextmanager
+    def turn(self, stopping: threading.Event) -> Iterator[None]:
+        if not self._take_turns:
+            yield
+            return
+        self._free.acquire()
+        over = threading.Event()
+
+        def hand_on() -> None:
+            over.wait(_TURN_SECONDS)
+            self._free.release()
+
+        threading.Thread(target=hand_on, daemon=True).start()
+        try:
+            if stopping.is_set():
+                raise Lost("it was stopped before it began")
+            yield
+        finally:
+            over.set()

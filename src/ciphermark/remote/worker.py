@@ -1,0 +1,50 @@
+"""What runs inside a Dask worker. It travels as text, so a worker needs nothing of ours installed."""
+
+import contextlib
+import os
+import secrets
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import distributed
+
+TOPIC = "ciphermark"  # One for all runs, since the scheduler keeps the latest events of every topic for good.
+
+
+def whereabouts() -> list[str]:
+    """A name for this machine, and what its workers have in common: the kernel, and any lock of their own."""
+    boot = Path("/proc/sys/kernel/random/boot_id")
+    name = os.environ.get("CIPHERMARK_HOST") or socket.gethostname()
+    return [name, boot.read_text() if boot.exists() else name, os.environ.get("CIPHERMARK_LOCK", "")]
+
+
+def relay(link_source: str, key: str, opening: bytes, silence: int, errand: bytes, cargo: Sequence[bytes]) -> None:
+    """Runs the agent in a child process, away from the worker's threads, and publishes its lines as they come.
+
+    The last event of an attempt has no line, and its cause is empty unless the agent was lost.
+    """
+    link: dict[str, Any] = {}
+    exec(link_source, link)
+    worker, attempt = distributed.get_worker(), secrets.token_hex(8)
+    archive, files = cargo
+
+    def publish(line: bytes, cause: str = "") -> None:
+        worker.log_event(TOPIC, [key, attempt, line, cause])
+
+    def unwanted() -> bool:
+        """Dask cannot end a running task, but marks it when the client cancels it or goes away."""
+        task = worker.state.tasks.get(key)
+        return task is None or task.state == "cancelled"
+
+    try:
+        argv = [sys.executable, "-I", "-c", link["FIRST_WORDS"]]
+        with contextlib.closing(link["Link"](argv, silence, unwanted)) as agent:
+            for line in agent.ask([archive] * agent.greet(opening) + [errand, files]):
+                publish(line)
+    except link["Lost"] as cause:
+        publish(b"", str(cause))
+        raise RuntimeError(str(cause)) from None
+    publish(b"")
