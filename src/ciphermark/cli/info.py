@@ -8,6 +8,7 @@ import click
 
 from ciphermark import catalog
 from ciphermark.catalog import Algorithm, BlockCipher, Kind, Mode, Security
+from ciphermark.cli.completion import algorithm_names
 from ciphermark.errors import InputError
 from ciphermark.runners.client import Hello
 from ciphermark.runners.inventory import offers
@@ -28,7 +29,7 @@ Fact = tuple[str, str]
 
 
 @click.command("info")
-@click.argument("algorithm")
+@click.argument("algorithm", shell_complete=algorithm_names)
 def command(algorithm: str) -> None:
     """Describe an algorithm, a block cipher or a mode, and its security standing.
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 import click
 
 from ciphermark import catalog
+from ciphermark.cli.completion import algorithm_names, library_names
 from ciphermark.errors import InputError
 from ciphermark.runners.spec import LibrarySpec
 from ciphermark.study import flags
@@ -21,11 +22,15 @@ from ciphermark.units import format_size, parse_duration, parse_size, parse_size
 Command = TypeVar("Command", bound=Callable[..., object])
 
 _OPTIONS = (
-    click.argument("words", nargs=-1, metavar="[ALGORITHM|KIND|GLOB]..."),
+    click.argument("words", nargs=-1, metavar="[ALGORITHM|KIND|GLOB]...", shell_complete=algorithm_names),
     click.option("--study", "study_name", metavar="NAME|FILE", help="Run a study. The other flags override it."),
     click.option("--quick", is_flag=True, help="Trim sizes and budget, to finish within a minute."),
     click.option(
-        "--lib", multiple=True, metavar="[LABEL=]NAME[@PATH],...", help="Libraries. Default: all that are ready."
+        "--lib",
+        multiple=True,
+        metavar="[LABEL=]NAME[@PATH],...",
+        shell_complete=library_names,
+        help="Libraries. Default: all that are ready.",
     ),
     click.option("--op", multiple=True, metavar="OP,...", help="Operations, such as encrypt, sign or keygen."),
     click.option(
