@@ -29,7 +29,7 @@ class Store:
         self.folder = cache_dir() / "builds" / (f"{name}-{_digest(path)}" if path else name)
 
     def was_ever_built(self) -> bool:
-        return any(self.folder.glob("*.built"))
+        return os.access(self.folder, os.R_OK) and any(self.folder.glob("*.built"))
 
     def find(self, fingerprint: str) -> Path | None:
         pointer = self.folder / f"{fingerprint}.built"
