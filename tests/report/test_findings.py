@@ -31,7 +31,8 @@ def test_a_tie_is_not_called_a_win():
 
 def test_an_unsafe_algorithm_is_never_the_choice():
     assert said([exact("md5", 250), exact("sha-1", 500)]) == [
-        "Hash, 1 kB: Nothing measured is safe. The fastest, md5 in openssl with 4.00 GB/s (±1.5%), is rated broken."
+        "Hash, 1 kB: Nothing measured counts as a safe choice. "
+        "The fastest, md5 in openssl with 4.00 GB/s (±1.5%), is rated broken."
     ]
 
 
@@ -81,7 +82,7 @@ def test_many_hosts_get_one_tally_for_each_job():
     ]
     assert said([*truths, exact("md5", 1, host="old")]) == [
         "Hash, 1 kB: Of 6 hosts, the fastest safe choice is blake2b in openssl on 3, sha-256 in openssl on 2. "
-        "On 1 it cannot be told apart from another. On 1 host nothing measured is safe."
+        "On 1 it cannot be told apart from another. On 1 host nothing measured counts as a safe choice."
     ]
     assert len(said(fleet(5))) == 6
 

@@ -112,7 +112,7 @@ def _choice(groups: Sequence[Group], answer: Recommendation | None, host: str) -
         row = last.places[0].row
         standing = row.algorithm.security.standing
         why = "failed in another case" if standing in SAFE else f"is rated {standing}"
-        text = f"Nothing measured is safe. The fastest, {_name(row)} with {_speed(row)}{at}, {why}."
+        text = f"Nothing measured counts as a safe choice. The fastest, {_name(row)} with {_speed(row)}{at}, {why}."
         return Finding(subject, text, last.kind)
     best = answer.best.parts[0]
     if answer.ties:
@@ -147,7 +147,7 @@ def _tallies(answers: Sequence[tuple[Group, Recommendation | None]]) -> Iterator
         sentences = {
             f"Of {hosts}, the fastest safe choice is {winners}.": bool(safe),
             f"On {tied:,} it cannot be told apart from another.": bool(tied),
-            f"On {numbers.counted(unsafe, 'host')} nothing measured is safe.": bool(unsafe),
+            f"On {numbers.counted(unsafe, 'host')} nothing measured counts as a safe choice.": bool(unsafe),
         }
         yield Finding(subject, " ".join(text for text, true in sentences.items() if true), kind)
 

@@ -19,6 +19,7 @@ class ChartKind:
     subjects: Callable[[Report], list[Subject]]
     make: Callable[[Report, Subject], Chart]
     needs: str
+    turns: float = 1  # Its share of the room on a page.
 
 
 # The most telling come first.
@@ -28,9 +29,9 @@ KINDS = {
     "threads": ChartKind(across.thread_jobs, across.threads, "a case on one thread and on more (run --threads 1,2)"),
     "sizes": ChartKind(across.size_jobs, across.sizes, "a case at two or more sizes (run --size 64,16KiB)"),
     "spread": ChartKind(one_job.random_jobs, one_job.spread, "a random cost, such as RSA with --op keygen"),
-    "ranking": ChartKind(one_job.jobs, one_job.ranking, "a measured algorithm"),
+    "ranking": ChartKind(one_job.jobs, one_job.ranking, "a measured algorithm", turns=2),
     "grid": ChartKind(one_job.grid_jobs, one_job.grid, "several algorithms and several libraries doing one job"),
-    "strength": ChartKind(one_job.strength_jobs, one_job.strength, "algorithms of different strengths doing one job"),
+    "strength": ChartKind(one_job.strength_jobs, one_job.strength, "different strengths doing one job", turns=0.3),
 }
 
 
@@ -51,8 +52,7 @@ def assortment(report: Report, most: int) -> tuple[list[Chart], int]:
         name: [rows for rows in subjects if name != "ranking" or len(rows) > 1]
         for name, subjects in fitting(report).items()
     }
-    # Rankings take two turns for every one of the others.
-    turns = [(at / (1 + (name == "ranking")), name) for name, subjects in worthy.items() for at in range(len(subjects))]
+    turns = [(at / KINDS[name].turns, name) for name, subjects in worthy.items() for at in range(len(subjects))]
     taken = Counter(name for _, name in sorted(turns, key=lambda turn: turn[0])[:most])
     charts = [KINDS[name].make(report, rows) for name, subjects in worthy.items() for rows in subjects[: taken[name]]]
     return charts, len(turns) - len(charts)
