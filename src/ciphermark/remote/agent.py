@@ -103,9 +103,9 @@ def serve() -> None:
             files = {digest: _receive(inbox, size, folder, stack) for digest, size in errand.sizes.items()}
             threading.Thread(target=inbox.listen, daemon=True).start()
             _do(errand, errand.request and replace(errand.request, files=files), say)
-    except (CiphermarkError, OSError, KeyboardInterrupt) as error:
+    except BaseException as error:  # Whatever it is, the records before it must still be sent.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        say(Failure(str(error) or "the engine was interrupted"))
+        say(Failure(str(error) if isinstance(error, CiphermarkError) else f"the engine stopped with {error!r}"))
         outbox.drain()
         _vanish()
     signal.signal(signal.SIGINT, signal.SIG_IGN)

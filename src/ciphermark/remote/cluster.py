@@ -115,7 +115,7 @@ class Cluster:
             if self._client.status == "running":
                 workers = self._client.nthreads(callback_timeout=self._bundle.silence)
                 return set(workers), "its Dask workers are gone"
-        return set(), "the connection to the Dask scheduler was lost"
+        return set(), "the Dask scheduler was lost"
 
     def _launch(self, waiting: list[Job], alive: set[str], cause: str, over: Callable[[Job], None]) -> list[Job]:
         """Offers Dask one worker of each machine, and one task for each, so that no task waits for a machine's lock."""
@@ -201,7 +201,9 @@ def _call(name: str, *arguments: object) -> dict[str, object]:
 
 
 def _why(future: Any) -> str:
-    return "Dask cancelled its task" if future.cancelled() else str(future.exception(CONNECT_SECONDS)) or "it failed"
+    if future.cancelled():
+        return "the Dask scheduler was lost, or cancelled its task"
+    return str(future.exception(CONNECT_SECONDS)) or "it failed"
 
 
 def _nodes(whereabouts: Mapping[str, Sequence[str]]) -> list[Node]:

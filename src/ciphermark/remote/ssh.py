@@ -5,7 +5,7 @@ import itertools
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from ciphermark.errors import InputError
@@ -37,16 +37,20 @@ def send(
     """
     stopping, logins, parcel = threading.Event(), _Logins(len(errands)), bundle()
 
+    def lines_of(host: str, errand: Errand) -> Generator[bytes, None, None]:
+        with contextlib.ExitStack() as stack:
+            with logins.turn(stopping):
+                link = Link(["ssh", "-T", "--", host, REMOTE_COMMAND], parcel.silence, stopping.is_set)
+                stack.callback(link.close)
+                first = [parcel.archive] * link.greet(parcel.opening) + [errand.line()]
+            yield from link.ask(itertools.chain(first, contents(errand, files or {})))
+
     def visit(host: str, errand: Errand) -> None:
         # ssh stays in the terminal's process group, for its prompts. It inherits this mask, and so outlives Ctrl-C.
         signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGHUP))
         try:
-            with contextlib.ExitStack() as stack:
-                with logins.turn(stopping):
-                    link = Link(["ssh", "-T", "--", host, REMOTE_COMMAND], parcel.silence, stopping.is_set)
-                    stack.callback(link.close)
-                    first = [parcel.archive] * link.greet(parcel.opening) + [errand.line()]
-                for line in link.ask(itertools.chain(first, contents(errand, files or {}))):
+            with contextlib.closing(lines_of(host, errand)) as lines:
+                for line in logins.after(lines):
                     hear(host, line)
         except Lost as cause:
             if not stopping.is_set():
@@ -66,6 +70,21 @@ class _Logins:
     def __init__(self, hosts: int) -> None:
         self._take_turns = hosts > 1 and os.isatty(2)
         self._free = threading.Semaphore()
+        self._turns_left = hosts if self._take_turns else 0
+
+    def after(self, lines: Iterator[bytes]) -> Iterator[bytes]:
+        """Holds lines back until every host has had its turn, since a progress bar would overwrite a question."""
+        held = []
+        try:
+            for line in lines:
+                held.append(line)
+                if not self._turns_left:
+                    break
+        except Lost:
+            yield from held
+            raise
+        yield from held
+        yield from lines
 
     @contextlib.contextmanager
     def turn(self, stopping: threading.Event) -> Iterator[None]:
@@ -77,6 +96,7 @@ class _Logins:
 
         def hand_on() -> None:
             over.wait(_TURN_SECONDS)
+            self._turns_left -= 1
             self._free.release()
 
         threading.Thread(target=hand_on, daemon=True).start()

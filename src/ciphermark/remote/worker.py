@@ -37,7 +37,7 @@ def relay(link_source: str, key: str, opening: bytes, silence: int, errand: byte
     def unwanted() -> bool:
         """Dask cannot end a running task, but marks it when the client cancels it or goes away."""
         task = worker.state.tasks.get(key)
-        return task is None or task.state == "cancelled"
+        return task is None or task.state == "cancelled" or worker.status.name in ("closing", "closed")
 
     try:
         argv = [sys.executable, "-I", "-c", link["FIRST_WORDS"]]
