@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import os
 import sys
 from typing import Any
@@ -70,5 +71,7 @@ def main() -> None:
       ciphermark run aead --size 1400 --budget 5s
       ciphermark recommend aead --size 1400
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # As reports are, in every locale.
     # A large result is millions of objects that all stay alive, and searching them for cycles doubles a report's time.
     gc.set_threshold(100_000)
