@@ -18,11 +18,14 @@ HINT = "Name the prefix that holds the library's include and lib folders."
 @dataclass(frozen=True)
 class Prefix:
     root: Path
-    file: Path  # The library that the runner links first.
+    file: Path  # The library that the runner links first, or the program that it starts.
+    folder: Path  # Of the shared libraries.
 
     @classmethod
     def find(cls, manifest: Manifest, path: str) -> "Prefix":
         root = Path(path)
+        if not manifest.build:
+            return cls._of_program(manifest, root)
         flags = [word for command in manifest.build for word in command if word.startswith("-l")]
         stem = next(f"lib{flag[2:]}" for flag in flags if flag not in SYSTEM_LIBRARIES)
         patterns = [f"{lib}/{stem}.{ending}" for lib in ("lib", "lib64", "lib/*-*") for ending in ("so", "dylib", "a")]
@@ -31,10 +34,19 @@ class Prefix:
             raise Unavailable(f"{root} holds no {manifest.title}: there is no lib/{stem}.so in it", HINT)
         if not (root / "include").is_dir():
             raise Unavailable(f"{root} holds no headers for {manifest.title}", HINT)
-        return cls(root, file)
+        return cls(root, file, file.parent)
+
+    @classmethod
+    def _of_program(cls, manifest: Manifest, root: Path) -> "Prefix":
+        """A library with nothing to link is the program that its first need checks."""
+        name = manifest.needs[0].check[0]
+        program = shutil.which(name, path=root / "bin")
+        if program is None:
+            raise Unavailable(f"{root} holds no bin/{name}", "Name the prefix that holds the program's bin folder.")
+        return cls(root, Path(program), root / "lib")
 
     def flags(self) -> Command:
-        folder = str(self.file.parent)
+        folder = str(self.folder)
         return f"-I{self.root / 'include'}", f"-L{folder}", "-Xlinker", "-rpath", "-Xlinker", folder
 
     def identity(self) -> str:
@@ -45,7 +57,7 @@ class Prefix:
     def env(self) -> dict[str, str]:
         """The loader reads the user's LD_LIBRARY_PATH before a program's own run path."""
         theirs = os.environ.get("LD_LIBRARY_PATH")
-        return {"LD_LIBRARY_PATH": f"{self.file.parent}{os.pathsep}{theirs}"} if theirs else {}
+        return {"LD_LIBRARY_PATH": f"{self.folder}{os.pathsep}{theirs}"} if theirs else {}
 
     def confirm_loaded_by(self, program: str, env: Mapping[str, str]) -> None:
         """Asks the loader: a linker passes over a library that was built for another CPU."""
@@ -54,5 +66,5 @@ class Prefix:
         listing = subprocess.run(["ldd", program], env={**os.environ, **env}, capture_output=True, check=False).stdout
         pattern = rf"^\s*{re.escape(self.file.stem)}\.so\S* => (.+) \(0x"
         for loaded in re.findall(pattern, os.fsdecode(listing), re.MULTILINE):
-            if not Path(loaded).parent.samefile(self.file.parent):
+            if not Path(loaded).parent.samefile(self.folder):
                 raise Unavailable(f"The runner would load {loaded}, not the library in {self.root}", HINT)
