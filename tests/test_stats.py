@@ -36,6 +36,13 @@ def test_quantiles_match_scipy(fraction):
     assert stats.quantile(B, fraction) == pytest.approx(scipy.scoreatpercentile(B, 100 * fraction))
 
 
+def test_a_trimmed_mean_and_its_error_match_scipy():
+    estimate, limits = stats.trimmed(B), (2 / 12, 2 / 12)
+    assert estimate.value == pytest.approx(scipy.trim_mean(B, 0.2))
+    assert estimate.error == pytest.approx(scipy.mstats.trimmed_stde(B, limits))
+    assert stats.trimmed(A).margin() == pytest.approx(stats.estimate(A).margin())
+
+
 def test_one_observation_has_no_interval():
     assert stats.estimate([3.0]).margin() == math.inf
     assert stats.difference(stats.estimate([3.0]), stats.estimate(A)).margin() == math.inf

@@ -50,6 +50,15 @@ def estimate(values: Sequence[float]) -> Estimate:
     return Estimate(mean(values), deviation(values) / math.sqrt(len(values)), len(values) - 1)
 
 
+def trimmed(values: Sequence[float]) -> Estimate:
+    """The mean without the highest and lowest fifth, with Tukey and McLaughlin's error. Under 8 values lose none."""
+    count, ordered = len(values), sorted(values)
+    cut = count // 5 if count >= 8 else 0
+    kept = ordered[cut : count - cut]
+    winsorised = [kept[0]] * cut + kept + [kept[-1]] * cut
+    return Estimate(mean(kept), deviation(winsorised) * math.sqrt(count) / len(kept), len(kept) - 1)
+
+
 def log_of_mean(values: Sequence[float]) -> Estimate:
     """The logarithm of an arithmetic mean. Its interval is longer above than below, as skewed costs need."""
     plain = estimate(values)

@@ -184,3 +184,35 @@ def test_resuming_with_another_library_version_is_refused_before_anything_is_wri
     with pytest.raises(InputError, match=r"begun with only 1\.0.*now only 2\.0"):
         measure(ScriptedRig({"only": Script(version="2.0")}), "sha-256", "md5", result=result, keep=added.append)
     assert not added
+
+
+@pytest.mark.parametrize("divisor", [2, 1000])
+def test_a_clock_that_runs_slow_is_a_failure(divisor):
+    run, _ = alone(Script(clock=lambda ns: ns // divisor), budget=2)
+    assert "clock is wrong" in run.row().reason
+
+
+def test_the_budget_holds_for_many_calls_of_a_millisecond():
+    run, _ = alone(Script(cost=lambda call: 1.5e6), sizes=tuple(range(60)), budget=1)
+    assert run.result.hosts["here"].ends[0].measuring_seconds < 1.2
+    assert {row.status for row in run.rows} == {"ok", "skipped"}
+
+
+def test_slow_checks_over_many_keys_are_foretold():
+    script = Script(cost=lambda call: 6000 * len(call.input))
+    run, rig = alone(script, "aes-128-ctr", scopes=("rekey",), sizes=(16384,), budget=1)
+    assert {row.status for row in run.rows} == {"skipped"}
+    assert rig.now < 1e9
+
+
+def test_a_long_message_can_be_quiet_and_a_run_of_slow_calls_does_not_cry_shared_core():
+    run, _ = alone(Script(), sizes=(16 * MIB,), budget=1)
+    assert (run.row().figure.basis, run.codes) == ("quiet", set())
+    run, _ = alone(Script(cost=lambda call: 3e8), budget=4)
+    assert (run.row().figure.basis, run.codes) == ("long", set())
+    assert run.row().figure.precision < 0.03
+
+
+def test_cold_calls_get_their_arithmetic_mean():
+    run, _ = alone(Script(cost=lambda call: call.chance.choice([1e6, 9e6])), scopes=("cold",))
+    assert run.row().figure.ns == pytest.approx(run.row().figure.as_found)

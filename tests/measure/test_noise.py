@@ -5,6 +5,7 @@ import random
 from collections import Counter
 
 import pytest
+import scripted
 from scripted import Script, ScriptedRig, bursts, measure, twins
 
 from ciphermark.analysis.ranking import rank
@@ -61,8 +62,8 @@ def test_with_no_quiet_time_it_says_so_and_widens_the_interval():
     run = measure(ScriptedRig({"only": Script(**UNEVEN)}, busy=lambda now: True), "md5", "sha-256")
     md5, sha = run.rows
     assert (md5.figure.basis, md5.figure.cycles) == ("noisy", None)
-    assert md5.figure.precision > 0.2
-    assert ratio(md5, sha).low < 1.6
+    assert md5.figure.low <= 1000
+    assert ratio(md5, sha).verdict == "tie"
     assert {"no-quiet-time", "shared-core"} <= run.codes
 
 
@@ -144,3 +145,22 @@ def test_a_runtime_too_slow_to_warm_within_the_budget_is_left_out_unless_it_is_n
 
     assert "name it with --lib" in run().row("jit").reason
     assert run(libraries=("jit",)).row().status == "ok"
+
+
+def test_a_case_that_lowers_the_clock_keeps_its_cycles_and_does_not_slow_the_next():
+    lowered = {"until": 0}
+
+    def cost(call):
+        if call.algorithm == "md5":
+            lowered["until"] = math.inf
+        return 1000 / 0.75 if call.algorithm == "md5" else 1000
+
+    def answer(call):
+        lowered["until"] = rig.now + 700_000 if lowered["until"] == math.inf else lowered["until"]
+        return scripted.answer(call)
+
+    script = Script(cost=cost, answer=answer)
+    rig = ScriptedRig({"only": script}, clock=lambda now: 0.75 if now < lowered["until"] else 1.0)
+    md5, sha = measure(rig, "md5", "sha-256", budget=1).rows
+    assert (md5.figure.ns, md5.figure.cycles) == pytest.approx((1000 / 0.75, 2500), rel=0.01)
+    assert sha.figure.as_found < 1050  # Half its samples follow the other's.

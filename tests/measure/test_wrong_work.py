@@ -6,7 +6,11 @@ import pytest
 import scripted
 from scripted import OFFERS, Refuse, Script, ScriptedRig, answer, measure
 
+from ciphermark import catalog
+from ciphermark.measure.seat import Seat
+from ciphermark.results.records import Checked, Outcome, Samples
 from ciphermark.runners.client import RunnerDied, RunnerHung
+from ciphermark.runners.spec import LibrarySpec
 from ciphermark.study.model import Message
 
 
@@ -243,3 +247,50 @@ def test_no_runner_is_left_open():
     rig = ScriptedRig({"good": Script(), "bad": from_call(1000, lambda call: None)})
     measure(rig, "sha-256", "ecdsa-p256", scopes=("steady", "cold"))
     assert all(runner.closed for runner in rig.runners)
+
+
+def test_a_wrong_library_listed_twice_does_not_outvote_a_sound_one():
+    rig = ScriptedRig({"one": Script(), "two": Script(), "bad": Script(answer=wrong_at_the_timed_size)})
+    run = measure(rig, "sha-256", specs=[*scripted.twins("bad"), LibrarySpec("one", "one")])
+    assert [row.status for row in run.rows] == ["failed", "failed", "ok"]
+
+
+def test_with_no_published_answer_and_no_working_inverse_a_lone_library_gets_no_figure(monkeypatch):
+    monkeypatch.setattr(catalog, "known_answers", lambda algorithm: ())
+    script = Script(answer=lambda call: bytes(1000) if call.op == "encrypt" else raising(Refuse("error", "broken")))
+    assert measure(ScriptedRig({"only": script}), "aes-128-ctr", operations=("encrypt",)).row().status == "failed"
+
+
+def test_samples_of_signatures_that_were_never_judged_are_not_kept():
+    def bad_then_interrupted(call):
+        if call.op == "sign" and call.number > 20_000:
+            raise KeyboardInterrupt
+        return answer(replace(call, input=b"other") if call.op == "sign" and call.number > 8 else call)
+
+    kept = []
+    with pytest.raises(KeyboardInterrupt):
+        rig = ScriptedRig({"bad": Script(answer=bad_then_interrupted)})
+        measure(rig, "ecdsa-p256", operations=("sign",), budget=5, keep=kept.append)
+    assert any(isinstance(record, Checked) for record in kept)
+    assert not any(isinstance(record, Samples) for record in kept)
+
+
+def test_a_runner_that_is_ended_while_loading_is_not_blamed():
+    rig, kept = ScriptedRig({"only": Script()}), []
+    pending = []
+
+    def interrupt_loading(task, items):
+        if items and isinstance(items[0], Seat):
+            pending.extend(items)
+            raise KeyboardInterrupt
+        ScriptedRig.each(rig, task, items)
+
+    rig.each = interrupt_loading
+    with pytest.raises(KeyboardInterrupt):
+        measure(rig, "md5", keep=kept.append)
+    (seat,) = pending
+    with seat.blaming(seat._entries[0]):
+        raise RunnerDied("the runner was killed")
+    seat.load()
+    assert seat.runner is None
+    assert not any(isinstance(record, Outcome) for record in kept)

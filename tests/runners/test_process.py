@@ -34,7 +34,9 @@ def test_a_runner_that_dies_or_floods_is_ended_and_its_fate_is_named(code, words
     assert runner.channel.cpu_ns() is None
 
 
-@pytest.mark.parametrize("code", ["time.sleep(60)", "[os.write(2, bytes(65536)) for _ in iter(int, 1)]"])
+@pytest.mark.parametrize(
+    "code", ["time.sleep(60)", "os.system('sleep 600; :')", "[os.write(2, bytes(65536)) for _ in iter(int, 1)]"]
+)
 def test_a_runner_that_hangs_is_ended(code):
     with child(code) as runner, pytest.raises(RunnerHung):
         runner.request("hello", {}, seconds=0.1)

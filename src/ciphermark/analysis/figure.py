@@ -15,6 +15,7 @@ MIN_PROCESSES = 3
 # Allowances are 95% half-widths, as logarithms, for what repeating the process within one run cannot show.
 LEAST_DRIFT = 0.015
 NO_QUIET_TIME = 0.25
+ALWAYS_SHARED = math.log(2)  # A busy sibling can halve the speed.
 WARMING = 1.1
 
 Process = tuple[str, int]
@@ -85,18 +86,20 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
         estimate = stats.log_of_mean(draws)
     elif basis == "quiet":
         by_process = {key: math.log(_quiet_ns(pool)) for key, pool in quiet.items()}
-        estimate = stats.estimate(list(by_process.values()))
+        estimate = stats.trimmed(list(by_process.values()))
     elif basis == "noisy":
         # The mean is at the mercy of a few preemptions; `as_found` shows it.
         by_process = {key: math.log(stats.median(pool.unbroken_ns or pool.ns)) for key, pool in pools.items()}
         estimate = stats.estimate(list(by_process.values()))
     else:
         by_process = {key: math.log(pool.total_ns / pool.total_calls) for key, pool in pools.items()}
-        estimate = stats.estimate(list(by_process.values()))
+        estimate = stats.log_of_mean([pool.total_ns / pool.total_calls for pool in pools.values()])
 
     ns = math.exp(estimate.value)
     clocks = [stats.mean(pool.quiet_ghz) for pool in quiet.values() if pool.quiet_ghz]
     spreads = [levels[sitting].clock_spread for sitting, _ in pools if sitting in levels]
+    # Wide vector code runs at a clock of its own, which may move when the usual one does not.
+    spreads += [stats.deviation([math.log(ghz) for ghz in clocks])] if clocks else []
     drift = max(LEAST_DRIFT, 2 * max(spreads, default=0))
     disturbance = 0.0 if basis in ("quiet", "found") else _disturbance(batches, levels, basis)
     margin = math.hypot(estimate.margin(), drift, disturbance)
@@ -167,5 +170,7 @@ def _disturbance(batches: Sequence[Samples], levels: Mapping[str, Level], basis:
     elapsed = sum(batch.elapsed_ns or 0 for batch in batches)
     seen = -math.log(stats.mean(shares)) if shares else NO_QUIET_TIME
     if basis == "noisy":
-        return max(seen, NO_QUIET_TIME)
+        probed = any(batch.share for batch in batches)
+        quiet_once = any(quiet_positions(batch.share, levels.get(batch.sitting)) for batch in batches)
+        return max(seen, ALWAYS_SHARED if probed and not quiet_once else NO_QUIET_TIME)
     return seen + (min(math.log(elapsed / cpu), 1.0) if 0 < cpu < elapsed else 0.0)

@@ -59,7 +59,8 @@ def contrast(a: Row, b: Row) -> Contrast:
     paired = len(shared) >= max(MIN_PROCESSES, 2 * max(len(x.by_process), len(y.by_process)) / 3)
     allowance = max(x.disturbance, y.disturbance)
     if paired:
-        pairs = stats.estimate([x.by_process[key] - y.by_process[key] for key in shared])
+        summarise = stats.trimmed if x.basis == y.basis == "quiet" else stats.estimate
+        pairs = summarise([x.by_process[key] - y.by_process[key] for key in sorted(shared)])
         # Centred on the two headline figures, so that the ratio shown is their quotient.
         centre = x.estimate.value - y.estimate.value
         estimate = stats.Estimate(centre, math.hypot(pairs.error, centre - pairs.value), pairs.freedom)
@@ -88,5 +89,5 @@ def holm_alpha(contrasts: Sequence[Contrast]) -> float:
 
 
 def _same_code(a: Row, b: Row) -> bool:
-    same_library = a.library is not None and b.library is not None and a.library.name == b.library.name
-    return same_library and (a.work, a.case.accel) == (b.work, b.case.accel)
+    one, other = (row.library and (row.library.name, row.library.version, row.library.backend) for row in (a, b))
+    return one == other and (a.work, a.case.accel) == (b.work, b.case.accel)

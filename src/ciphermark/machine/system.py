@@ -125,6 +125,14 @@ def death_by_signal(number: int) -> str:
     return f"crashed ({signal.strsignal(number)})"
 
 
+def kill_descendants(pid: int) -> None:
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in map(int, read_text(listing).split()):
+            kill_descendants(child)
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(child, 9)
+
+
 def cpu_ns(pid: int) -> int | None:
     """CPU time of all the threads of a process."""
     if sys.platform != "linux":

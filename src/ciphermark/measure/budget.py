@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from ciphermark.measure import warmup
 from ciphermark.measure.entry import Entry, still_open
+from ciphermark.measure.job import SELF_WARMING_NS
 from ciphermark.results.quiet import VOUCHED_NS
 from ciphermark.units import format_size
 
@@ -61,8 +62,9 @@ def in_every_round(entry: Entry) -> bool:
 def sample_ns(entry: Entry) -> float:
     """What one sample takes from the budget."""
     if entry.alone:
+        calls = 6 if entry.cost_ns < VOUCHED_NS else 2 if entry.cost_ns < SLOW_NS / 4 else 1
         moved = (entry.case.work.size or 0) * _TRANSFER_NS_PER_BYTE
-        return 1e9 * start_up_seconds([entry]) + moved + entry.cost_ns * (2 if entry.cost_ns < SLOW_NS / 4 else 1)
+        return 1e9 * start_up_seconds([entry]) + moved + entry.cost_ns * calls
     if entry.case.threads > 1:
         return max(40e6, 2 * entry.cost_ns) * (2 if entry.latencies is not None else 1)
     return entry.cost_ns
@@ -76,7 +78,9 @@ def least_samples(entry: Entry) -> int:
 
 def least_ns(entry: Entry) -> float:
     need = least_samples(entry) * sample_ns(entry)
-    return max(need, LEAST_QUICK_NS) if in_every_round(entry) else need
+    # A short call is sampled in three laps or more, and every process calibrates it.
+    laps = 4.5 if entry.cost_ns < SELF_WARMING_NS else 1.5
+    return max(laps * need, LEAST_QUICK_NS) if in_every_round(entry) else need
 
 
 def admit(entries: Sequence[Entry], seconds: float, *, checked: bool) -> None:
@@ -88,7 +92,9 @@ def admit(entries: Sequence[Entry], seconds: float, *, checked: bool) -> None:
         # A check runs the case once for each of its inputs, and the forward operation too if it is an inverse.
         calls = entry.workload.period * (1 if entry.case.work.operation in ("encrypt", "hash", "mac", "sign") else 2)
         credit = min(calls, least_samples(entry)) if entry.cost_ns >= SLOW_NS else 0  # Such calls count as samples.
-        return (least_ns(entry) + (calls - min(credit, entry.workload.period)) * entry.cost_ns) / 1e9
+        return (
+            least_ns(entry) + (calls - min(credit, entry.workload.period)) * entry.cost_ns + 2 * entry.inverse_ns
+        ) / 1e9
 
     total = 0.0
     for entry in sorted(still_open(entries), key=need):

@@ -110,8 +110,11 @@ class Checker:
             if finding.prints and not finding.fault:
                 camps[finding.prints].append(contestant)
 
-        def leaders() -> list[Prints]:
-            votes = {prints: (len({each.backend for each in camp}), len(camp)) for prints, camp in camps.items()}
+        def leaders(*, last_resort: bool = False) -> list[Prints]:
+            votes = {
+                prints: (len({each.backend for each in camp}), last_resort * len({each.manifest.id for each in camp}))
+                for prints, camp in camps.items()
+            }
             return [prints for prints in camps if votes[prints] == max(votes.values())]
 
         for outsider in self._roster.outsiders() if len(leaders()) > 1 else ():
@@ -119,7 +122,7 @@ class Checker:
                 with _noting(opinion := Finding(), "fault"):
                     self._produce(outsider, forward, opinion, seconds)
                     camps.get(opinion.prints, []).append(outsider)
-        winners = leaders()
+        winners = leaders(last_resort=True)
         for prints, camp in camps.items():
             rivals = ", ".join(each.label for other in winners if other != prints for each in camps[other])
             for finding in (trial.findings[each] for each in camp if each in trial.findings):
@@ -179,7 +182,8 @@ class Checker:
                     if not (finding.inverse_ns and trial.given is finding.outputs):
                         self._round_trip(contestant, forward, trial.given, finding, seconds)
             # With nobody to agree with, a failed round trip leaves the forward output unproven too.
-            if isinstance(finding.inverse_fault, Wrong | Rejected) and "agreement" not in finding.checks:
+            telling = isinstance(finding.inverse_fault, Wrong | Rejected) or "known-answer" not in finding.checks
+            if telling and "agreement" not in finding.checks:
                 finding.fault = finding.fault or finding.inverse_fault
 
     def _round_trip(

@@ -1,7 +1,7 @@
 """A case while it is being measured."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ciphermark.errors import CiphermarkError
 from ciphermark.measure.calls import HEAVY_BYTES, PATIENCE_SECONDS, verdict
@@ -9,7 +9,7 @@ from ciphermark.measure.data import Fingerprint, Item
 from ciphermark.measure.request import Emit
 from ciphermark.measure.roster import Contestant
 from ciphermark.measure.workload import Workload
-from ciphermark.results.records import Outcome, Status
+from ciphermark.results.records import Checked, Outcome, Status
 from ciphermark.study.case import Case
 
 _UNMANAGED = ("C", "C++", "Rust")
@@ -26,12 +26,14 @@ class Entry:
     cost_ns: float = 0.0  # Of one call, roughly; 0 until it has been tried.
     expected: Sequence[Fingerprint] = ()  # By index; empty if the output is randomised.
     given: Sequence[Item] = ()  # Valid input for an inverse operation.
-    to_judge: list[tuple[int, Item]] = field(default_factory=list)  # Randomised outputs of timed calls, by index.
+    inverse_ns: float = 0.0  # Of the inverse that checks it, where that is far dearer.
+    judged: int = 0  # Randomised outputs of timed calls.
     reuses_key: bool = True
     samples: int = 0
     alone: bool = False  # It gets a fresh process to itself for every sample.
     quota: int = 0  # Samples still to take, if it is too slow to be in every round.
     latencies: list[int] | None = None  # Single calls' times, if percentiles are wanted.
+    suspect_runs: int = 0  # In a row, in which the runner's clock seemed slow.
     has_usage: bool = False
 
     @property
@@ -61,8 +63,11 @@ class Entry:
 
     def patience(self, calls: int = 1) -> float:
         """Seconds after which a run counts as hung."""
-        expected = self.cost_ns * calls * self.case.threads / 1e9
+        expected = (self.cost_ns * calls * self.case.threads + self.inverse_ns) / 1e9
         return PATIENCE_SECONDS + 10 * expected + (300 if self.slow_by_nature else 0)
+
+    def passed(self, *checks: str) -> None:
+        self.emit(Checked(self.host, self.case.id, checks, self.reuses_key, self.workload.keys_rotated))
 
     def settle(self, status: Status, reason: str = "") -> None:
         if self.open:

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 
 from ciphermark.measure import warmup
 from ciphermark.measure.calls import Wrong
-from ciphermark.measure.data import TAIL_BYTES, fingerprint
+from ciphermark.measure.data import TAIL_BYTES, Item, fingerprint
 from ciphermark.measure.entry import Entry
 from ciphermark.measure.judges import Judges
 from ciphermark.measure.rig import Rig
 from ciphermark.measure.step import load
-from ciphermark.runners.client import WINDOW_BYTES, Laps, Runner
+from ciphermark.runners.client import Laps, Runner
 
 LAP_NS = 100_000  # A clock read is under 1% of this in every language.
 THREADED_LAP_NS, THREADED_LAPS = 500_000, 60
 SELF_WARMING_NS = 2_000_000  # A call this long loses under 1% to caches left cold by the case before.
 MAX_CALLS = 2**40
+SUSPECT_RUNS = 8
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,11 @@ class Job:
     def __init__(self, rig: Rig, runner: Runner, name: str, entry: Entry, process: int) -> None:
         self._rig, self.runner, self._name, self.entry = rig, runner, name, entry
         self._indices = entry.workload.indices(process)
-        self._calls = self._last = 0
+        self._calls = self._last = self._request_ns = 0
         step = entry.workload.step(entry.contestant.hello.algorithms, self._indices, entry.given)
-        entry.reuses_key = load(runner, name, step, entry.case.threads)
+        if not load(runner, name, step, entry.case.threads) and entry.reuses_key:
+            entry.reuses_key = False
+            entry.passed()
 
     def run(self, n: int = 1, laps: int = 1) -> Timing:
         entry, channel, threads = self.entry, self.runner.channel, self.entry.case.threads
@@ -54,13 +57,7 @@ class Job:
         self._calls += timing.calls
         if len(reply.counts) != threads or sum(reply.counts) != self._calls or len(reply.ns) < max(laps, threads):
             raise Wrong("the runner made another number of calls than it was asked to")
-        longest = sum(reply.ns) if threads == 1 else max(reply.ns)
-        if min(reply.ns) < 0 or max(reply.wall_ns, longest) > 1.01 * elapsed + 1000:
-            raise Wrong(
-                f"the runner's clock is wrong: it says {max(reply.wall_ns, longest)} ns of {elapsed} that passed"
-            )
-        if not (longest and reply.wall_ns) and (timing.calls >= 1000 or entry.cost_ns > 10_000):
-            raise Wrong(f"the runner's clock is wrong: it says that {timing.calls} calls took no time")
+        self._check_clock(timing)
         if entry.expected:
             wanted = [entry.expected[(count - 1) % len(entry.expected)] for count in reply.counts]
             if reply.size != wanted[0].size or reply.tails != tuple(each.tail for each in wanted):
@@ -94,20 +91,29 @@ class Job:
         n = 1 if self.entry.workload.random_cost else max(1, round(LAP_NS / cost))
         return n, 1 + max(2 if sample_ns < 1e6 else 4, min(64, round(sample_ns / (n * cost))))
 
-    def check_whole_output(self, judges: Judges) -> None:
-        """Compares every byte of the last output or, if it is randomised, puts it by to be judged."""
-        entry, data = self.entry, self.runner.windows(job=self._name)
-        if not entry.expected:
-            item = judges.plain(entry.contestant, entry.workload, data)
-            entry.to_judge.append((self._indices[self._last % len(self._indices)], item))
-        elif fingerprint(data) != entry.expected[self._last % len(entry.expected)]:
+    def check_whole_output(self) -> None:
+        expected = self.entry.expected
+        if fingerprint(self.runner.windows(job=self._name)) != expected[self._last % len(expected)]:
             raise Wrong("its output was right when checked, and wrong in a timed lap")
 
-    @property
-    def wants_whole_output(self) -> bool:
-        """False once enough has been put by of an output that is dear to judge."""
-        entry = self.entry
-        dear = entry.slow_by_nature or entry.case.work.blockwise or (entry.case.work.size or 0) >= WINDOW_BYTES
-        return bool(entry.expected) or len(entry.to_judge) < (
-            1 if dear else 64 if entry.case.work.operation == "sign" else 4
-        )
+    def last_output(self, judges: Judges) -> tuple[int, Item]:
+        """With the index of its inputs."""
+        item = judges.plain(self.entry.contestant, self.entry.workload, self.runner.windows(job=self._name))
+        return self._indices[self._last % len(self._indices)], item
+
+    def _check_clock(self, timing: Timing) -> None:
+        reply, entry = timing.laps, self.entry
+        longest = sum(reply.ns) if entry.case.threads == 1 else max(reply.ns)
+        said = max(reply.wall_ns, longest)
+        if min(reply.ns) < 0 or said > 1.01 * timing.elapsed_ns + 1000:
+            raise Wrong(f"the runner's clock is wrong: it says {said} ns of {timing.elapsed_ns} that passed")
+        if not (longest and reply.wall_ns) and (timing.calls >= 1000 or entry.cost_ns > 10_000):
+            raise Wrong(f"the runner's clock is wrong: it says that {timing.calls} calls took no time")
+        # A slow clock leaves the runner busy for longer than it says, run after run, beyond what a request costs.
+        busy = min(timing.cpu_ns or 0, timing.elapsed_ns)
+        self._request_ns = self._request_ns or max(timing.elapsed_ns - said, 1)
+        if entry.pinned and busy > 1e6 + 3 * self._request_ns:
+            suspect = busy > said + max(0.7 * said, 1e6) + 3 * self._request_ns
+            entry.suspect_runs = entry.suspect_runs + 1 if suspect else 0
+        if entry.suspect_runs >= SUSPECT_RUNS:
+            raise Wrong(f"the runner's clock is wrong: it says {said} ns of {timing.elapsed_ns} that it was busy")

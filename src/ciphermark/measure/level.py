@@ -5,7 +5,7 @@ import hashlib
 import json
 import math
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -20,6 +20,8 @@ MIN_CLUSTER = 20
 SHARPNESS = 0.6  # The part of the readings near a level that must be right at it.
 FORGET_SECONDS = 30 * 24 * 3600
 CLOCKS_KEPT = 20
+WITNESSES = 3
+RECOVERY_READINGS = 60  # About 3 ms.
 
 
 def quiet_bin(histogram: Mapping[int, int]) -> float | None:
@@ -60,28 +62,43 @@ class Gauge:
         self._cpu = cpu
         self._bin_width = probe.tolerance / BINS_PER_TOLERANCE
         self._histogram: Counter[int] = Counter()
-        self._clock_sums: dict[int, float] = {}
-        self._clocks: list[float] = []  # The mean over each stretch between two calls of `level`.
-        self._counted: Counter[int] = Counter()
+        self._recent: deque[float] = deque(maxlen=WITNESSES)
+        self._unsummed: deque[Reading] = deque(maxlen=1000)
+        self._clocks: list[float] = []  # The median over each stretch between two calls of `level`.
         identity = hashlib.blake2b(ascii((machine.kind, probe.kind, probe.build)).encode(), digest_size=8).hexdigest()
         self._file = system.cache_dir() / "levels" / f"{identity}.json"
         self.memory = self._recall()
 
     def read(self) -> Reading:
-        share, ghz = reading = self.probe.read()
-        if share > 0:
-            at = round(math.log(share) / self._bin_width)
-            self._histogram[at] += 1
-            self._clock_sums[at] = self._clock_sums.get(at, 0.0) + ghz
+        reading = self.probe.read()
+        if reading[0] > 0:
+            self._histogram[round(math.log(reading[0]) / self._bin_width)] += 1
+            self._recent.append(reading[0])
+            self._unsummed.append(reading)
         return reading
+
+    def recent_share(self) -> float:
+        """The least of the last few readings: amid busy ones, two quiet readings are luck."""
+        return min(self._recent, default=0.0)
+
+    def read_many(self) -> Reading:
+        """Before a long sample. A run of only such samples would otherwise have too few readings to learn from."""
+        return [self.read() for _ in range(MIN_CLUSTER * 2)][-1]
+
+    def await_clock(self, before: Reading, after: Reading) -> Reading:
+        """Gives a clock that a sample lowered the time to recover, so that the next case does not pay for it."""
+        for _ in range(RECOVERY_READINGS):
+            if after[1] >= 0.95 * before[1] or abs(after[0] - before[0]) > 0.05 * before[0]:
+                break
+            after = self.probe.read()
+        return after
 
     def level(self) -> Level:
         quiet = self._quiet()
-        bins = self._quiet_bins(quiet)
-        fresh = sum(self._histogram[at] - self._counted[at] for at in bins)
-        if fresh >= MIN_CLUSTER and self.probe.kind == "native":
-            self._clocks.append(sum(self._clock_sums.get(at, 0.0) for at in bins) / fresh)
-            self._counted, self._clock_sums = self._histogram.copy(), {}
+        clocks = [ghz for share, ghz in self._unsummed if quiet and abs(share / quiet - 1) <= self.probe.tolerance]
+        if len(clocks) >= MIN_CLUSTER and self.probe.kind == "native":
+            self._clocks.append(stats.median(clocks))
+            self._unsummed.clear()
         spreads = [
             stats.deviation([math.log(ghz) for ghz in clocks])
             for clocks in (self._clocks, self.memory.clocks if self.memory else ())
@@ -96,8 +113,11 @@ class Gauge:
 
     def quiet_part(self) -> float | None:
         """The fraction of readings that were quiet."""
-        total = self._histogram.total()
-        return sum(self._histogram[at] for at in self._quiet_bins(self._quiet())) / total if total else None
+        total, quiet = self._histogram.total(), self._quiet()
+        if total < 3 * MIN_CLUSTER or quiet is None:
+            return None if total < 3 * MIN_CLUSTER else 0.0
+        centre = round(math.log(quiet) / self._bin_width)
+        return sum(count for at, count in self._histogram.items() if abs(at - centre) <= BINS_PER_TOLERANCE) / total
 
     def remember(self) -> None:
         learned = self._learned()
@@ -118,10 +138,6 @@ class Gauge:
         if self.memory and (learned is None or learned < self.memory.quiet * (1 - self.probe.tolerance)):
             return self.memory.quiet
         return learned
-
-    def _quiet_bins(self, quiet: float | None) -> range:
-        centre = round(math.log(quiet) / self._bin_width) if quiet else 0
-        return range(centre - BINS_PER_TOLERANCE, centre + BINS_PER_TOLERANCE + 1) if quiet else range(0)
 
     def _recall(self) -> Memory | None:
         try:

@@ -17,23 +17,26 @@ class Pilot:
         self._rungs: dict[object, list[tuple[int, int]]] = {}
 
     def predict(self, entry: Entry) -> None:
-        size = entry.case.work.size or 0
-        if size <= TRIED_AT_ONCE_BYTES or entry.slow_by_nature:
-            return
-        # Only public-key decryption costs much more than its forward operation.
-        operation = entry.case.work.operation
-        two_way = operation == "roundtrip" or (
-            operation == "decrypt" and entry.workload.algorithm.kind is Kind.PUBLIC_KEY_ENCRYPTION
-        )
-        stand_in = entry.workload.changed(operation="roundtrip" if two_way else FORWARDS.get(operation, operation))
-        if not entry.contestant.offers(stand_in.work):
+        work = entry.case.work
+        if (work.size or 0) * max(entry.workload.period / 4, 1) <= TRIED_AT_ONCE_BYTES or entry.slow_by_nature:
             return
         try:
-            (near, near_ns), (far, far_ns) = self._climb(entry, stand_in, size)[-2:]
+            # Only public-key decryption costs much more than its forward operation.
+            lopsided = entry.workload.algorithm.kind is Kind.PUBLIC_KEY_ENCRYPTION
+            both_ways = work.operation == "roundtrip" or (lopsided and work.operation == "decrypt")
+            entry.cost_ns = self._cost(
+                entry, "roundtrip" if both_ways else FORWARDS.get(work.operation, work.operation)
+            )
+            entry.inverse_ns = self._cost(entry, "roundtrip") if lopsided and not both_ways else 0.0
         except FAULTS as fault:
             entry.fail(fault)
-            return
-        entry.cost_ns = max(far_ns + max(far_ns - near_ns, 0) / (far - near) * (size - far), 1)
+
+    def _cost(self, entry: Entry, operation: str) -> float:
+        stand_in, size = entry.workload.changed(operation=operation), entry.case.work.size or 0
+        if not entry.contestant.offers(stand_in.work):
+            return 0.0
+        (near, near_ns), (far, far_ns) = self._climb(entry, stand_in, size)[-2:]
+        return max(far_ns + max(far_ns - near_ns, 0) / (far - near) * (size - far), 1)
 
     def _climb(self, entry: Entry, workload: Workload, size: int) -> list[tuple[int, int]]:
         """Times ever longer messages until the bytes, not the fixed cost, plainly decide the time."""

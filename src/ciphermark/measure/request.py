@@ -51,7 +51,6 @@ class Forecast:
     total_seconds: float
     peak_bytes: int
     ns_per_op: Mapping[str, float]  # Roughly, by id, for the cases that have been tried.
-    least_seconds: Mapping[str, float] = field(default_factory=dict)  # What each needs of the budget, by id.
 
 
 Event = Record | Progress | Forecast

@@ -18,6 +18,7 @@ from ciphermark.study.case import Case, Work
 from ciphermark.study.model import Accel
 
 MAX_HANGS = 2
+MAX_DEATHS = 20  # After each, all its other cases have to be loaded again.
 
 
 @dataclass(eq=False)
@@ -32,6 +33,7 @@ class Contestant:
     hello: Hello = Hello("", "", "", "", {}, {})  # noqa: RUF009
     start_ns: int = 0
     hangs: int = 0
+    deaths: int = 0
     _runner: Runner | None = None
 
     @property
@@ -46,6 +48,8 @@ class Contestant:
     def start(self, *, cold: bool = False) -> Runner:
         if self.hangs >= MAX_HANGS:
             raise RunnerDied(f"the runner hung {self.hangs} times on other cases, and was given up")
+        if self.deaths >= MAX_DEATHS:
+            raise RunnerDied(f"the runner crashed on {self.deaths} other cases, and was given up")
         left_out = self.launch.warm_args if cold else ()
         return self.rig.start(replace(self.launch, argv=tuple(x for x in self.launch.argv if x not in left_out)))
 

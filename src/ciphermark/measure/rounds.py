@@ -13,8 +13,8 @@ from ciphermark.results.quiet import MIN_QUIET_SAMPLES
 from ciphermark.results.records import Level
 
 FEWEST_PROCESSES, USUAL_PROCESSES, MOST_PROCESSES = 3, 5, 12
-START_UP_SHARE = 0.12  # Of the time, beyond the usual number of processes.
-SHORTEST_SAMPLE_NS, LONGEST_SAMPLE_NS = 200_000, 1_500_000
+START_UP_SHARE = 0.11  # Of the time, beyond the usual number of processes.
+SHORTEST_SAMPLE_NS, LONGEST_SAMPLE_NS = 200_000, 2_500_000
 ENOUGH_QUIET = MIN_QUIET_SAMPLES + 3
 REVIEW_SECONDS, FLUSH_SECONDS = 0.05, 1.0
 
@@ -27,7 +27,7 @@ class Rounds:
         self._slow = [entry for entry in entries if not budget.in_every_round(entry)]
         self._quick_share = quick_seconds / seconds if seconds else 0.0
         self._seats: dict[Entry, Seat] = {}
-        self._spent = 0.0
+        self._spent = self._flushed = 0.0
         self.stopped_early = False
 
     def run(self) -> None:
@@ -47,8 +47,8 @@ class Rounds:
                 began = sitting.elapsed()
                 with sitting.rig.pinned(sitting.cpu):
                     early.append(self._sample(left, processes - number, spare=processes > USUAL_PROCESSES))
-                for seat in set(self._seats.values()):
-                    seat.check_last_outputs()
+                for seat in dict.fromkeys(self._seats.values()):
+                    seat.finish()
                 self._spent += charge + sitting.elapsed() - began
             finally:
                 self._close()
@@ -89,8 +89,7 @@ class Rounds:
     def _close(self) -> None:
         seats, self._seats = list(dict.fromkeys(self._seats.values())), {}
         for seat in seats:
-            if seat.runner:
-                seat.runner.channel.close()
+            seat.abandon()
         self._sitting.emit(self._sitting.gauge.level())
         for seat in seats:
             seat.close()
@@ -105,7 +104,7 @@ class Rounds:
         overtime = share * min(processes_left, 2.5 if spare else 1.5)
         sample_ns = min(max(share * 1e9 / max(len(self._quick), 1) / 12, SHORTEST_SAMPLE_NS), LONGEST_SAMPLE_NS)
         due, quick_time, rounds, precise = still_open(self._quick), 0.0, 0, False
-        reviewed = flushed = sitting.elapsed()
+        reviewed = sitting.elapsed()
         while due:
             began = sitting.elapsed()
             self._round(due, sample_ns)
@@ -113,10 +112,7 @@ class Rounds:
             rounds += 1
             while len(slow) > slow_total * max(0.0, 1 - quick_time / max(share, 1e-9)):
                 self._sample_slow(slow.pop())
-            if sitting.elapsed() - flushed >= FLUSH_SECONDS:
-                self._flush()
-                flushed = sitting.elapsed()
-            sitting.show("Measuring")
+            self._keep_up()
             over = quick_time * (1 + 0.5 / rounds) >= share and rounds >= MIN_QUIET_SAMPLES
             if over or sitting.elapsed() - reviewed >= REVIEW_SECONDS:
                 level, reviewed = sitting.gauge.level(), sitting.elapsed()
@@ -125,8 +121,6 @@ class Rounds:
                 due = self._short_of_quiet(level) if waiting else [] if over or precise else still_open(self._quick)
         while slow:
             self._sample_slow(slow.pop())
-            self._flush()
-            sitting.show("Measuring")
         for entry in still_open(self._entries):
             if entry.latencies is not None and (tally := self._seats[entry].tally(entry)) and entry.case.threads == 1:
                 with self._seats[entry].blaming(entry):
@@ -161,12 +155,18 @@ class Rounds:
         # A random cost may have been foretold far too low; such a case stops when the time is up.
         if self._sitting.elapsed() > self._sitting.seconds and not budget.least_samples(entry):
             return
-        self._take(entry, self._sitting.gauge.read(), LONGEST_SAMPLE_NS)
+        self._take(entry, self._sitting.gauge.read_many(), LONGEST_SAMPLE_NS)
         if entry.case.threads > 1 and (tally := self._seats[entry].tally(entry)):
             with self._seats[entry].blaming(entry):
                 tally.time_single_calls()
+        self._keep_up()
 
-    def _flush(self) -> None:
+    def _keep_up(self) -> None:
+        """Between samples: draws the progress and, every second, writes what has been sampled."""
+        self._sitting.show("Measuring")
+        if self._sitting.elapsed() - self._flushed < FLUSH_SECONDS:
+            return
+        self._flushed = self._sitting.elapsed()
         self._sitting.emit(self._sitting.gauge.level())
         for entry, seat in self._seats.items():
             if tally := seat.tallies.get(entry):

@@ -21,6 +21,7 @@ class Seat:
         self._cold = entries[0].case.work.scope == "cold"
         self._warm = warm and not self._cold
         self._contestant = entries[0].contestant
+        self._abandoned = False
         self.runner: Runner | None = None
         self.tallies: dict[Entry, Tally] = {}
 
@@ -31,7 +32,7 @@ class Seat:
     def load(self) -> None:
         """Untimed and unpinned, so that a runtime sizes itself, and compiles, as it would for a user."""
         sitting, contestant = self._sitting, self._contestant
-        while self.runner is None and (entries := still_open(self._entries)):
+        while self.runner is None and not self._abandoned and (entries := still_open(self._entries)):
             try:
                 self.runner = runner = contestant.start(cold=self._cold)
             except RunnerDied as fault:
@@ -75,16 +76,26 @@ class Seat:
         try:
             yield
         except FAULTS as fault:
+            if self._abandoned:
+                self.runner = None
+                return
             entry.fail(fault)
             if isinstance(fault, RunnerDied):
                 self._contestant.blame(fault)
+                self._contestant.deaths += 1
                 self.close()
 
-    def check_last_outputs(self) -> None:
+    def finish(self) -> None:
         for entry, tally in list(self.tallies.items()):
             if self.runner and entry.open:
                 with self.blaming(entry):
-                    tally.check_last_output()
+                    tally.finish()
+
+    def abandon(self) -> None:
+        """Ends the process. A thread that is still loading it, as after Ctrl-C, must not take that for a crash."""
+        self._abandoned = True
+        if runner := self.runner:
+            runner.channel.close()
 
     def close(self) -> None:
         if self.runner:

@@ -1,15 +1,20 @@
 """Takes a job's samples between probes, and turns them into records."""
 
+from collections.abc import Sequence
+
 from ciphermark import stats
+from ciphermark.measure.calls import FAULTS
+from ciphermark.measure.data import Item
 from ciphermark.measure.job import Job, Timing
 from ciphermark.measure.judges import Judges
 from ciphermark.measure.level import Gauge
 from ciphermark.measure.probe import Reading
 from ciphermark.results.quiet import quiet_positions
 from ciphermark.results.records import Level, Samples
+from ciphermark.runners.client import WINDOW_BYTES
 
-PRECISE_SAMPLES = 25
-PRECISE_ERROR = 0.0015
+PRECISE_SAMPLES = 15
+PRECISE_ERROR = 0.002
 SIGNATURES_PER_PROCESS = 8
 MIN_LATENCY_NS = 2_000  # Below this, reading the clock is a visible part of a call.
 MAX_LATENCIES = 20_000
@@ -28,18 +33,19 @@ class Tally:
         self._unwritten: list[Timing] = []
         self._written = 0
         self._checked = 0
-        self._put_by = 0
+        self._to_judge: list[tuple[int, Item]] = []
+        self._put_by_at = 0
 
     @property
     def sampled_ns(self) -> int:
         return sum(self._ns)
 
-    def sample(self, gauge: Gauge, before: Reading, n: int, laps: int, *, warming_lap: bool = True) -> Reading:
+    def sample(self, gauge: Gauge, before: Reading, n: int, laps: int) -> Reading:
         """Returns the reading after the sample, which is the one before the next."""
         entry = self.entry
         timing = self.job.run(n, laps)
         after = gauge.read()
-        times = timing.laps.ns[1:] if laps > 1 and warming_lap else timing.laps.ns
+        times = timing.laps.ns[1:] if laps > 1 and entry.case.threads == 1 else timing.laps.ns
         if entry.case.threads > 1:
             taken = [(timing.calls, timing.laps.wall_ns)]
         elif entry.workload.random_cost:
@@ -48,9 +54,10 @@ class Tally:
             taken = [(n * len(times), sum(times))]
             # Follow a case that speeds up, or its samples would shrink to nothing.
             entry.cost_ns = min(entry.cost_ns * 1.02, max(min(times), 1) / n)
-        share = 0.0 if timing.preempted else min(before[0], after[0])
-        # An interruption can only make the clock look slower.
-        ghz = (before[1] + after[1]) / 2 if abs(before[1] - after[1]) < 0.01 * after[1] else max(before[1], after[1])
+        share = 0.0 if timing.preempted else gauge.recent_share()
+        # Wide vector code lowers the clock, and it stays low until the probe after. An interrupted chain also reads
+        # low, but then the share reads high.
+        ghz = before[1] if after[0] > 1.02 * before[0] else after[1]
         for calls, ns in taken:
             self._calls.append(calls)
             self._ns.append(max(ns, 1))
@@ -58,24 +65,45 @@ class Tally:
             self._ghz.append(ghz)
         self._unwritten.append(timing)
         entry.samples += 1
+        if entry.latencies is not None and n == 1:
+            self._note_latencies(times)
         if entry.expected:
             self._checked += entry.case.threads
-        elif entry.case.work.operation == "sign" and self._put_by < SIGNATURES_PER_PROCESS:
-            self.check_last_output()
-        return after
+        elif entry.case.work.operation == "sign" and len(self._to_judge) < SIGNATURES_PER_PROCESS:
+            self._put_by()
+        return gauge.await_clock(before, after)
 
     def time_single_calls(self) -> None:
-        entry = self.entry
-        if entry.latencies is not None and entry.cost_ns >= MIN_LATENCY_NS and len(entry.latencies) < MAX_LATENCIES:
-            laps = max(1, min(2000, round(30e6 / entry.cost_ns)))
-            entry.latencies += self.job.run(1, laps).laps.ns
+        """For percentiles, where the samples are not single calls already."""
+        if self.entry.latencies is not None and self.entry.cost_ns >= MIN_LATENCY_NS and self.job.shape(0)[0] > 1:
+            self._note_latencies(self.job.run(1, min(2000, round(20e6 / self.entry.cost_ns))).laps.ns)
 
-    def check_last_output(self) -> None:
-        if self._ns and self._put_by < len(self._ns) and self.job.wants_whole_output:
-            self.job.check_whole_output(self._judges)
-            if not self.entry.expected:
-                self._checked += 1
-                self._put_by += 1
+    def finish(self) -> None:
+        """Checks every byte of the last output or, if it is randomised, has those that were put by judged."""
+        entry = self.entry
+        if self._ns and entry.expected:
+            self.job.check_whole_output()
+        elif self._ns and self._put_by_at < len(self._ns):
+            self._put_by()
+        if self._to_judge:
+            try:
+                self._judges.judge(entry.contestant, entry.workload, self._to_judge, entry.patience())
+            except FAULTS as fault:
+                entry.fail(type(fault)(f"in a timed lap, {fault}"))
+            self._checked += len(self._to_judge)
+            self._to_judge = []
+
+    def _note_latencies(self, times: Sequence[int]) -> None:
+        if (latencies := self.entry.latencies) is not None and len(latencies) < MAX_LATENCIES:
+            latencies += times
+
+    def _put_by(self) -> None:
+        entry, work = self.entry, self.entry.case.work
+        dear = entry.slow_by_nature or work.blockwise or (work.size or 0) >= WINDOW_BYTES
+        if entry.judged < (1 if dear else 64 if work.operation == "sign" else 4):
+            self._to_judge.append(self.job.last_output(self._judges))
+            self._put_by_at = len(self._ns)
+            entry.judged += 1
 
     def quiet_count(self, level: Level) -> int:
         return len(quiet_positions(self._shares, level))
@@ -89,7 +117,7 @@ class Tally:
 
     def flush(self) -> None:
         entry, timings, new = self.entry, self._unwritten, slice(self._written, len(self._ghz))
-        if not timings or not entry.open:
+        if not timings or not entry.open or self._to_judge:  # Samples wait until their outputs have been judged.
             return
         probed = entry.case.threads == 1 and any(self._shares[new] + self._ghz[new])
         record = Samples(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from ciphermark.measure.budget import SLOW_NS
-from ciphermark.measure.calls import FAULTS, PATIENCE_SECONDS, TooSlow
+from ciphermark.measure.calls import TooSlow
 from ciphermark.measure.checks import Checker, Trial, forward_of
 from ciphermark.measure.data import Shelf
 from ciphermark.measure.entry import Entry, still_open
@@ -12,7 +12,7 @@ from ciphermark.measure.roster import Roster
 from ciphermark.measure.sitting import Sitting
 from ciphermark.measure.workload import INVERSES, Workload
 from ciphermark.results.quiet import VOUCHED_NS
-from ciphermark.results.records import Checked, Samples
+from ciphermark.results.records import Samples
 from ciphermark.runners.client import RunnerHung
 from ciphermark.study.case import Work
 
@@ -46,15 +46,6 @@ class Vetting:
                     entry.fail(TooSlow("a call may take seconds, and the budget has no room to try; raise --budget"))
             if family[0].slow_by_nature or any(entry.cost_ns > VOUCHED_NS for entry in family):
                 self.spent_seconds += (self._rig.now_ns() - began) / 1e9
-
-    def judge_timed_outputs(self, entries: Sequence[Entry]) -> None:
-        for entry in still_open(entries):
-            try:
-                if entry.to_judge:
-                    seconds = PATIENCE_SECONDS + 100 * entry.cost_ns / 1e9  # RSA's inverse is that much slower.
-                    self._judges.judge(entry.contestant, entry.workload, entry.to_judge, seconds)
-            except FAULTS as fault:
-                entry.fail(type(fault)(f"in a timed lap, {fault}"))
 
     def _check_family(self, family: Sequence[Entry], seconds: float) -> None:
         """A family is a forward operation and its inverse on the same input, in every library."""
@@ -92,9 +83,7 @@ class Vetting:
             else:
                 times = [min(finding.ns) + min(times)]
         entry.cost_ns = max(min(times), 1)
-        entry.emit(
-            Checked(entry.host, entry.case.id, tuple(dict.fromkeys(finding.checks)), keys=entry.workload.keys_rotated)
-        )
+        entry.passed(*dict.fromkeys(finding.checks))
         # The checked path is the timed path, and a call this long is too dear to throw away.
         as_timed = entry.pinned and work.scope != "cold" and work.operation != "roundtrip"
         if (

@@ -13,6 +13,7 @@ from ciphermark.measure.roster import Contestant
 from ciphermark.measure.seat import Seat
 from ciphermark.measure.sitting import Sitting
 from ciphermark.measure.tally import Tally
+from ciphermark.results.quiet import VOUCHED_NS
 from ciphermark.results.records import Usage
 
 FIRST_PROCESS = 1000  # Numbers that the rounds never reach, so that no visit is paired with them.
@@ -72,15 +73,15 @@ class Visits:
         if quick:
             job.run()  # The first call pays for the pages of its output.
         counter = self._meter.read() if self._meter else None
-        for _ in range(SAMPLES_PER_VISIT if quick and entry.cost_ns < 10e6 else 1):
-            tally.sample(gauge, gauge.read(), *((1, 1) if cold else job.shape(0)))
+        for _ in range(SAMPLES_PER_VISIT if quick and entry.cost_ns < VOUCHED_NS else 1):
+            tally.sample(gauge, gauge.read_many(), *((1, 1) if cold else job.shape(0)))
         entry.samples = before + 1  # It is processes that count.
         if first:
             self._use(job, None if quick else (counter, tally.sampled_ns))
         if quick:
             tally.time_single_calls()
-        if first or not entry.heavy:
-            tally.check_last_output()
+        if first or not (entry.heavy and entry.expected):
+            tally.finish()
 
     def _use(self, job: Job, only_call: tuple[tuple[int, ...] | None, int] | None = None) -> None:
         """`only_call` is the energy counter before, and the nanoseconds of, a call that cannot be made again."""

@@ -86,8 +86,8 @@ class Samples:
     process: int
     calls: tuple[int, ...]
     ns: tuple[int, ...]
-    # From the probes on either side of each sample, and empty if there were none. A preempted sample's share is 0.
-    share: tuple[float, ...] = ()  # The lower of the two throughputs, in the unit of `Level.quiet`.
+    # From the probes around each sample, and empty if there were none. A preempted sample's share is 0.
+    share: tuple[float, ...] = ()  # The lowest throughput, in the unit of `Level.quiet`.
     ghz: tuple[float, ...] = ()
     cpu_ns: int | None = None  # The runner's CPU time during these samples, and the time that the engine saw pass.
     elapsed_ns: int | None = None

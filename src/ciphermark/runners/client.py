@@ -26,6 +26,7 @@ __all__ = [
 
 PATIENCE_SECONDS = 60.0
 WINDOW_BYTES = 1024 * 1024
+MAX_OUTPUT_BYTES = 2 * 1024**3
 
 
 class Refusal(CiphermarkError):
@@ -116,13 +117,12 @@ class Runner:
 
     def windows(self, **source: object) -> Iterator[bytes]:
         """A job's last output (`job=`) or an item (`list=`, `index=`), a window at a time."""
-        offset = 0
-        while True:
-            window = self.request("get", {**source, "offset": offset, "length": WINDOW_BYTES}).payload
-            yield window
-            offset += len(window)
-            if len(window) < WINDOW_BYTES:
+        for offset in range(0, MAX_OUTPUT_BYTES, WINDOW_BYTES):
+            reply = self.request("get", {**source, "offset": offset, "length": WINDOW_BYTES})
+            yield reply.payload
+            if len(reply.payload) != WINDOW_BYTES or reply.fields.get("size") == str(offset + WINDOW_BYTES):
                 return
+        raise RunnerError("the runner's output has no end")
 
     def get(self, **source: object) -> bytes:
         return b"".join(self.windows(**source))

@@ -84,7 +84,7 @@ class RunnerProcess:
     def close(self) -> None:
         # A runner holds nothing worth an orderly exit, and the keeper removes its files.
         self._closed.set()
-        self._process.kill()
+        self._kill()
         self._process.wait()
         for stream in (self._requests, self._replies):
             with contextlib.suppress(OSError):
@@ -96,10 +96,18 @@ class RunnerProcess:
                 self._last_words = (self._last_words + data)[-_LAST_WORDS_BYTES:]
 
     def _watch(self) -> None:
+        tick = time.monotonic()
         while not self._closed.wait(_WATCH_SECONDS):
-            if time.monotonic() > self._deadline:
+            last, tick = tick, time.monotonic()
+            # A late tick means that we were stopped, as by Ctrl-Z, and the reply may be waiting.
+            if tick > self._deadline and tick - last < 4 * _WATCH_SECONDS:
                 self._hung = True
-                self._process.kill()
+                self._kill()
+
+    def _kill(self) -> None:
+        if self._process.poll() is None:
+            system.kill_descendants(self.pid)  # One of them may hold our pipe open.
+            self._process.kill()
 
     def _post_mortem(self, seconds: float) -> RunnerDied:
         with contextlib.suppress(subprocess.TimeoutExpired):

@@ -45,6 +45,10 @@ class Offer:
     keys: str = "fields"
     format: str = "plain"
 
+    def __post_init__(self) -> None:
+        if self.keys not in ("fields", "der") or self.format not in ("plain", "der"):
+            raise ValueError("unknown encoding")
+
 
 @dataclass(frozen=True)
 class Hello:
