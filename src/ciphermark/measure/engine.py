@@ -59,7 +59,8 @@ class _Run:
         gauge = level.Gauge(self.rig.probe(), self.machine, self.host, self.name, self.cpu)
         sitting = Sitting(self.name, self.host, self.rig, emit, judges, gauge, self.cpu, random.Random(request.seed))
         vetting = Vetting(sitting, self.roster, self.shelf)
-        ceiling = math.inf if request.goal == "verify" else budget.ceiling(request.study.budget, len(entries))
+        asked = request.ceiling or request.study.budget
+        ceiling = math.inf if request.goal == "verify" else budget.ceiling(asked, len(entries))
 
         budget.fit_memory(entries, self.rig.free_memory())
         if request.goal != "verify":

@@ -32,6 +32,7 @@ class Request:
     goal: Literal["measure", "verify", "forecast"] = "measure"
     only: tuple[str, ...] | None = None  # Ids of the cases in this shard.
     earlier: Earlier | None = None
+    ceiling: float | None = None  # The whole study's seconds, in a shard: its own share must not skip a case.
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ciphermark import catalog
-from ciphermark.measure.calls import HEAVY_BYTES
+from ciphermark.measure import budget
 from ciphermark.measure.request import Earlier, Forecast, Request
 from ciphermark.results.reader import HostResult
 from ciphermark.study.case import Case
 
 LEAST_SECONDS = 0.2
-_LEAST_CALLS = 15  # For a case's checks and its fewest samples, with room for a shard's own estimate to be higher.
-_FRESH_PROCESS_SECONDS = 2.0  # For a case that starts a runner for each sample.
+_LEAST_CALLS = 10  # For a case's checks and its fewest samples.
 _UNFORESEEN_WEIGHT = 25  # A search for primes may take seconds, and no forecast tries one.
 
 
@@ -26,7 +25,7 @@ def shard(request: Request, host: HostResult, forecast: Forecast) -> list[Reques
     """The longest come first. Each case gets what it needs, then a share of the rest of the whole study's budget."""
     unfit = {key for key, outcome in host.outcomes.items() if outcome.status in ("skipped", "unsupported")}
     cases = [case for key, case in host.cases.items() if key not in unfit]
-    least = {case: _least_seconds(case, forecast) for case in cases}
+    least = {case: _LEAST_CALLS * forecast.ns_per_op.get(case.id, 0) / 1e9 for case in cases}
     spare = max(0.0, forecast.budget_seconds - sum(least.values())) / (sum(map(_weight, cases)) or 1)
     groups: dict[object, list[Case]] = defaultdict(list)
     for case in cases:
@@ -34,6 +33,7 @@ def shard(request: Request, host: HostResult, forecast: Forecast) -> list[Reques
             # What is ranked together, at every number of threads: those are compared too.
             kind = catalog.algorithms()[case.work.algorithm].kind
             groups[kind, replace(case.work, algorithm="", blockwise=False)].append(case)
+    request = replace(request, ceiling=budget.ceiling(request.study.budget, len(cases)))
     shards = [
         _narrow(request, host, group, max(LEAST_SECONDS, sum(least[case] + spare * _weight(case) for case in group)))
         for group in groups.values()
@@ -66,11 +66,6 @@ def _narrow(request: Request, host: HostResult, cases: Sequence[Case], seconds: 
     own.samples.update({case.id: host.samples[case.id] for case in cases if case.id in host.samples})
     study = replace(request.study, measures=measures, budget=seconds)
     return replace(request, study=study, only=tuple(case.id for case in cases), earlier=earlier_on(own))
-
-
-def _least_seconds(case: Case, forecast: Forecast) -> float:
-    alone = case.work.scope == "cold" or (case.work.size or 0) >= HEAVY_BYTES
-    return 0.005 + _LEAST_CALLS * forecast.ns_per_op.get(case.id, 0) / 1e9 + _FRESH_PROCESS_SECONDS * alone
 
 
 def _weight(case: Case) -> int:
