@@ -1,0 +1,79 @@
+"""The engine, the probe and two runners as 32-bit ARM programs."""
+
+import hashlib
+import time
+
+import pytest
+from product import csv_rows
+
+from ciphermark.results.reader import read_result
+from ciphermark.runners.client import Refusal, Runner, RunnerHung
+
+WRAP = 2**32
+
+
+@pytest.fixture
+def host(board):
+    return read_result(board.result).hosts["board"]
+
+
+@pytest.fixture(params=["native", "python"])
+def runner(request, board):
+    with Runner(board.runners[request.param]) as runner:
+        runner.put("in", b"abc")
+        runner.open("hash", "sha-256", "hash", inputs="in")
+        yield runner
+
+
+def test_the_machine_is_known_as_32_bit_arm(host):
+    assert (host.machine.bits, host.machine.architecture) == (32, "armv7l")
+
+
+def test_every_case_is_measured_and_the_libraries_agree(board):
+    rows = csv_rows(board.result)
+    assert [(row["library"], row["algorithm"], row["reason"]) for row in rows if row["status"] != "ok"] == []
+    assert len({(row["library"], row["algorithm"]) for row in rows}) == 8
+    assert all(float(row["ns_per_op"]) > 0 for row in rows)
+    assert all("agreement" in row["checks"] for row in rows if row["library"] == "pycryptodome")
+    assert all("known-answer" in row["checks"] for row in rows)
+
+
+def test_the_compiled_probe_gives_readings(host):
+    assert {level.probe for level in host.levels.values()} == {"native"}
+    assert any(ghz > 0 for batches in host.samples.values() for batch in batches for ghz in batch.ghz)
+
+
+def test_a_runner_gives_the_same_bytes_as_this_machine(runner):
+    runner.run("hash")
+    assert runner.get(job="hash") == hashlib.sha256(b"abc").digest()
+
+
+def test_a_size_beyond_32_bits_is_refused_not_cut_down(runner):
+    with pytest.raises(Refusal):
+        runner.put("long", b"abc", size=WRAP + 16)
+    assert runner.get(list="in", index=0) == b"abc"
+
+
+def test_an_index_beyond_32_bits_is_not_the_first(runner):
+    with pytest.raises(Refusal):
+        runner.get(list="in", index=WRAP)
+
+
+def test_a_number_of_calls_beyond_32_bits_is_not_one_call(runner):
+    with pytest.raises((Refusal, RunnerHung)):
+        runner.run("hash", WRAP + 1, seconds=0.5)
+
+
+def test_a_lap_may_last_more_nanoseconds_than_32_bits_hold(board):
+    with Runner(board.runners["native"]) as runner:
+        runner.put("in", b"abc", size=65536)
+        runner.open("hash", "sha-256", "hash", inputs="in")
+        calls = 100
+        while True:
+            began = time.monotonic_ns()
+            laps = runner.run("hash", calls)
+            seen = time.monotonic_ns() - began
+            if laps.ns[0] > WRAP or seen > 2 * WRAP:
+                break
+            calls = int(calls * max(1.2, 1.2 * WRAP / seen))
+    assert WRAP < laps.ns[0] <= seen
