@@ -195,8 +195,8 @@ asyncio.run(main(*sys.argv[1:]))
 
 
 class Fleet:
-    def __init__(self, folder):
-        self.folder, self.processes = folder, []
+    def __init__(self, folder, cache):
+        self.folder, self.cache, self.processes = folder, cache, []
         self.scheduler, self.address = self._start()
 
     def add_worker(self, machine, board="Stand-in"):
@@ -208,7 +208,7 @@ class Fleet:
         return self._start(self.address, **{f"CIPHERMARK_{name}": value for name, value in names.items()})[0]
 
     def _start(self, *arguments, **variables):
-        variables |= {"CIPHERMARK_CACHE": str(self.folder / "cache"), "DASK_TEMPORARY_DIRECTORY": str(self.folder)}
+        variables |= {"CIPHERMARK_CACHE": str(self.cache), "DASK_TEMPORARY_DIRECTORY": str(self.folder)}
         with (self.folder / "dask.log").open("a") as log:
             command = [sys.executable, "-c", _DASK, *arguments]
             process = subprocess.Popen(command, env=os.environ | variables, stdout=subprocess.PIPE, stderr=log)
@@ -220,10 +220,10 @@ class Fleet:
 
 
 @pytest.fixture
-def fleet(tmp_path):
+def fleet(tmp_path, tmp_path_factory):
     if not importlib.util.find_spec("distributed"):
         lacking("Dask")
-    started = Fleet(tmp_path)
+    started = Fleet(tmp_path, tmp_path_factory.getbasetemp() / "fleet-cache")
     yield started
     for process in started.processes:
         end(process)

@@ -120,6 +120,7 @@ def test_a_scheduler_that_is_not_there_is_named(closed_port):
     address = f"tcp://127.0.0.1:{closed_port}"
     assert f"No Dask scheduler answers at {address}" in ciphermark("run", *WORK, "--dask", address, status=1).stderr
     assert "--dask is empty" in ciphermark("run", *WORK, "--dask", "", status=2).stderr
+    assert "not the address" in ciphermark("run", *WORK, "--dask", "tcp://127.0.0.1:port", status=2).stderr
     assert not list(Path().iterdir())
 
 

@@ -20,12 +20,13 @@ from ciphermark.remote.messages import Errand, contents, decode_event, one_line
 
 try:
     import distributed
+    from distributed.comm.addressing import get_address_host_port
 
     from ciphermark.remote.worker import TOPIC
 except ImportError:
     raise InputError("--dask needs Dask, which is not installed", "Run: pip install 'ciphermark[fleet]'") from None
 
-CONNECT_SECONDS = 10
+CONNECT_SECONDS = 6
 RETRIES = 2
 _POLL_SECONDS = 0.25
 # Functions are pickled by name, which a worker without ciphermark could not look up.
@@ -61,11 +62,14 @@ def connect(address: str) -> Iterator["Cluster"]:
     hint = "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
     if not address.strip():  # Dask would start a cluster of its own.
         raise InputError("--dask is empty", hint)
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We report each loss ourselves, in one line.
+    logging.disable()  # Dask logs a traceback for each loss that we report in one line.
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
+        # Checked first, since a client that fails on its address takes long to close.
+        if not 0 < get_address_host_port(address)[1] < 2**16:
+            raise ValueError("its port is missing or out of range")
         client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, NotImplementedError) as error:
         raise InputError(f"{address!r} is not the address of a Dask scheduler: {error}", hint) from None
     except (OSError, RuntimeError) as error:
         raise CiphermarkError(f"No Dask scheduler answers at {address}: {error.__cause__ or error}", hint) from None
