@@ -11,7 +11,7 @@ from ciphermark import stats
 from ciphermark.results.quiet import MIN_QUIET_SAMPLES, VOUCHED_NS, quiet_positions
 from ciphermark.results.records import Level, Samples
 
-MIN_PROCESSES = 3
+MIN_PROCESSES = 2
 # Allowances are 95% half-widths, as logarithms, for what repeating the process within one run cannot show.
 LEAST_DRIFT = 0.015
 NO_QUIET_TIME = 0.25

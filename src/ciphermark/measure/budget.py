@@ -48,10 +48,10 @@ def start_up_seconds(entries: Sequence[Entry]) -> float:
 
 
 def admit_runtimes(entries: Sequence[Entry], seconds: float) -> None:
-    """Leaves out a library that nobody named if warming it would dwarf the budget. Less warm-up would slander it."""
+    """Leaves out a library that nobody named if warming it would eat the budget. Less warm-up would slander it."""
     for own in by_contestant(still_open(entries)):
         need = 3 * warmup.predicted_seconds(own)
-        for entry in own if need > max(seconds, LEAST_OWN_BUDGET) else ():
+        for entry in own if need > max(seconds, LEAST_OWN_BUDGET) / 2 else ():
             entry.settle("skipped", f"warming it up takes about {_rough(need)}; name it with --lib, or raise --budget")
 
 

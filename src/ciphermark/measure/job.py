@@ -70,7 +70,8 @@ class Job:
 
     def calibrate(self) -> None:
         """Finds the cost of a call, and warms the job on the way."""
-        n, lap_ns = 1, THREADED_LAP_NS if self.entry.case.threads > 1 else LAP_NS
+        lap_ns = THREADED_LAP_NS if self.entry.case.threads > 1 else LAP_NS
+        n = max(1, int(lap_ns / self.entry.cost_ns / 2))
         while True:
             timing = self.run(n, 3 if self.entry.cost_ns < SELF_WARMING_NS else 1)
             best = min(timing.laps.ns)

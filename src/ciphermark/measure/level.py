@@ -64,7 +64,7 @@ class Gauge:
         self._histogram: Counter[int] = Counter()
         self._recent: deque[float] = deque(maxlen=WITNESSES)
         self._unsummed: deque[Reading] = deque(maxlen=1000)
-        self._clocks: list[float] = []  # The median over each stretch between two calls of `level`.
+        self._clocks: list[float] = []  # One for each stretch between two calls of `level`.
         identity = hashlib.blake2b(ascii((machine.kind, probe.kind, probe.build)).encode(), digest_size=8).hexdigest()
         self._file = system.cache_dir() / "levels" / f"{identity}.json"
         self.memory = self._recall()
@@ -97,7 +97,7 @@ class Gauge:
         quiet = self._quiet()
         clocks = [ghz for share, ghz in self._unsummed if quiet and abs(share / quiet - 1) <= self.probe.tolerance]
         if len(clocks) >= MIN_CLUSTER and self.probe.kind == "native":
-            self._clocks.append(stats.median(clocks))
+            self._clocks.append(stats.quantile(clocks, 0.75))  # Up to half follow a case that lowers it.
             self._unsummed.clear()
         spreads = [
             stats.deviation([math.log(ghz) for ghz in clocks])
