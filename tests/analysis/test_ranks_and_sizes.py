@@ -68,3 +68,11 @@ def test_one_very_uncertain_case_gets_no_rank_and_does_not_tie_the_others():
     rig.scripts["wild"].process_spread = 2.0
     (group,) = rank(measure(rig, "md5").rows)
     assert {place.row.case.library: place.rank for place in group.places} == {"fast": 1, "wild": None, "slow": 2}
+
+
+def test_three_quiet_processes_tell_apart_a_gap_of_half_in_a_large_table():
+    rig = libraries(0.02, a=(1000, 0), b=(1000, 0), c=(1500, 0))
+    rig.scripts["a"].start_ns = 600_000_000
+    run = measure(rig, "md5", sizes=tuple(range(20)), budget=2)
+    assert len(run.rows[0].figure.by_process) == 3
+    assert {tuple(place.rank for place in group.places) for group in rank(run.rows)} == {(1, 1, 3)}

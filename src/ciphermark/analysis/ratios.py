@@ -13,6 +13,9 @@ from ciphermark.analysis.rows import Row
 LEAST_GAP = 0.005
 # Between runs, neighbours also change what they take of the caches and the memory bus, which the probe cannot see.
 BETWEEN_RUNS = 0.02
+# Student's t at a whole table's level is enormous for a few processes, since they cannot rule out any scatter at all.
+# Quiet figures are known better: a ratio of two seldom scatters this much from process to process.
+QUIET_SCATTER, QUIET_SCATTER_WEIGHT = 0.05, 6
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,13 @@ class Contrast:
     estimate: stats.Estimate
     allowance: float
     paired: bool
+    moderated: stats.Estimate | None = None  # For two quiet figures.
 
     def margin(self, alpha: float) -> float:
-        return math.hypot(self.estimate.margin(alpha), self.allowance)
+        margin = self.estimate.margin(alpha)
+        if self.moderated and alpha < stats.ALPHA:
+            margin = min(margin, max(self.moderated.margin(alpha), self.estimate.margin()))
+        return math.hypot(margin, self.allowance)
 
     def differs(self, alpha: float) -> bool:
         return abs(self.estimate.value) > self.margin(alpha)
@@ -69,7 +76,10 @@ def contrast(a: Row, b: Row) -> Contrast:
     else:
         estimate = stats.difference(x.estimate, y.estimate)
         allowance = math.hypot(allowance, x.drift, y.drift, BETWEEN_RUNS)
-    return Contrast(estimate, max(allowance, LEAST_GAP), paired)
+    moderated = None
+    if x.basis == y.basis == "quiet" and (processes := min(len(x.by_process), len(y.by_process))):
+        moderated = stats.moderated(estimate, QUIET_SCATTER / math.sqrt(processes), QUIET_SCATTER_WEIGHT)
+    return Contrast(estimate, max(allowance, LEAST_GAP), paired, moderated)
 
 
 def ratio(a: Row, b: Row, alpha: float = stats.ALPHA) -> Ratio:

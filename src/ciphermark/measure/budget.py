@@ -28,11 +28,15 @@ def ceiling(asked: float | None, cases: int) -> float:
 def choose(entries: Sequence[Entry], spent: float) -> float:
     """A budget that gives every case enough samples for a rank, within reason."""
     wanted = sum(
-        max(SECONDS_PER_QUICK_CASE, sample_ns(entry) * (12 if entry.workload.random_cost else 6) / 1e9)
+        max(SECONDS_PER_QUICK_CASE, _guess_ns(entry) * (12 if entry.workload.random_cost else 6) / 1e9)
         for entry in entries
     )
     wanted += 5 * sum(map(start_up_seconds, by_contestant(entry for entry in entries if not entry.alone)))
     return min(max(LEAST_OWN_BUDGET, math.ceil(spent + wanted)), ceiling(None, len(entries)))
+
+
+def _guess_ns(entry: Entry) -> float:
+    return SLOW_NS if entry.slow_by_nature and not entry.cost_ns else sample_ns(entry)
 
 
 def by_contestant(entries: Iterable[Entry]) -> list[list[Entry]]:
