@@ -24,7 +24,8 @@ def openssl_speed() -> list[float]:
 
 def botan_speed() -> list[float]:
     common = ("botan", "speed", "--msec=500", f"--buf-size={SIZE}", "--format=json")
-    return [SIZE / json.loads(_output(*common, name))[0]["bps"] for name in ("AES-128/GCM", "SHA-256")]
+    tables = (json.loads(_output(*common, name)) for name in ("AES-128/GCM", "SHA-256"))
+    return [SIZE / next(row["bps"] for row in table if row["op"] in ("encrypt", "hash")) for table in tables]
 
 
 def pyperf_timeit() -> list[float]:
