@@ -153,7 +153,7 @@ class ScriptedRunner:
         return 2_000_000 + self.peak
 
     def pin(self, cpu):
-        pass
+        self.pinned_to = cpu
 
     def close(self):
         self.closed = True
@@ -277,7 +277,11 @@ class ScriptedRig(Rig):
             return Probe("none", lambda: (0.0, 0.0), 0.0, lack="No probe.")
         return Probe("native", read, 0.015)
 
+    def move(self, cpu):
+        self.cpu = cpu
+
     def pinned(self, cpu):
+        self.cpu = cpu
         return contextlib.nullcontext()
 
     def free_memory(self):
@@ -325,12 +329,12 @@ class Outcome:
         return {notice.code for host in self.result.hosts.values() for notice in host.notices}
 
 
-def measure(rig, *names, budget=0.5, result=None, keep=None, specs=(), memory=False, **options):
+def measure(rig, *names, budget=0.5, result=None, keep=None, specs=(), memory=False, cpu=None, **options):
     """Runs the engine on a scripted rig. `options` are a Measure's fields."""
     options = {"sizes": (1000,), "libraries": tuple(spec.label for spec in specs), **options}
     study = Study("Test", (Measure(names, **options),), budget, memory)
     result = result or Result("test", runs.new_header(study, seed=7))
-    request = runs.request_for(runs.Order(study, specs), result, "here")
+    request = runs.request_for(runs.Order(study, specs, cpu=cpu), result, "here")
     engine.measure(request, runs.sorter(keep or result.add, lambda news: None), rig)
     runs.store_advice(result, result.add)
     return Outcome(result, make_rows(result))

@@ -10,6 +10,7 @@ from scripted import Script, ScriptedRig, bursts, measure, twins
 
 from ciphermark.analysis.ranking import rank
 from ciphermark.analysis.ratios import ratio
+from ciphermark.machine import system
 from ciphermark.measure.checkup import check_up
 from ciphermark.measure.level import quiet_bin
 
@@ -164,3 +165,12 @@ def test_a_case_that_lowers_the_clock_keeps_its_cycles_and_does_not_slow_the_nex
     md5, sha = measure(rig, "md5", "sha-256", budget=1).rows
     assert (md5.figure.ns, md5.figure.cycles) == pytest.approx((1000 / 0.75, 2500), rel=0.01)
     assert sha.figure.as_found < 1050  # Half its samples follow the other's.
+
+
+@pytest.mark.parametrize(("chosen", "basis", "last_cpu"), [(None, "quiet", 0), (1, "noisy", 1)])
+def test_a_run_moves_to_a_quiet_core_unless_one_was_chosen(monkeypatch, chosen, basis, last_cpu):
+    monkeypatch.setattr(system, "usable_cpus", lambda: [0, 1])
+    rig = ScriptedRig({"only": Script()}, busy=lambda now: getattr(rig, "cpu", 1) == 1)
+    run = measure(rig, "md5", budget=1, cpu=chosen)
+    assert run.row().figure.basis == basis
+    assert [runner.pinned_to for runner in rig.runners if hasattr(runner, "pinned_to")][-1] == last_cpu

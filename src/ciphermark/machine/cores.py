@@ -23,6 +23,12 @@ def core_types() -> dict[int, str]:
     return types
 
 
+def like(cpu: int | None) -> list[int]:
+    """The usable CPUs of this one's type."""
+    types = core_types()
+    return [] if cpu is None else [other for other, kind in types.items() if kind == types[cpu]]
+
+
 def choose_cpu(wanted: int | None) -> int | None:
     """The wanted CPU, or the last of the fastest type, since CPU 0 takes most interrupts. None if we cannot pin."""
     types = core_types()

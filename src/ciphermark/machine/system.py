@@ -112,6 +112,10 @@ def pinned(cpu: int | None) -> Iterator[None]:
         _set_affinity(0, before)
 
 
+def pin_thread(cpu: int) -> None:
+    _set_affinity(0, [cpu])
+
+
 def pin_process(pid: int, cpu: int) -> None:
     for thread in Path(f"/proc/{pid}/task").glob("*"):
         with contextlib.suppress(ProcessLookupError):

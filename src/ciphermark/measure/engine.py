@@ -10,8 +10,7 @@ from pathlib import Path
 
 from ciphermark import stats
 from ciphermark.errors import InputError
-from ciphermark.machine import energy, facts, health, system
-from ciphermark.machine.cores import choose_cpu
+from ciphermark.machine import cores, energy, facts, health, system
 from ciphermark.measure import budget, level
 from ciphermark.measure.data import Shelf
 from ciphermark.measure.entry import Entry, still_open
@@ -38,7 +37,7 @@ def measure(request: Request, emit: Emit, rig: Rig | None = None) -> None:
     rig = rig or Rig()
     roster, shelf = Roster(request, rig, emit), Shelf()
     with contextlib.closing(roster), contextlib.closing(shelf), contextlib.ExitStack() as stack:
-        cpu = choose_cpu(request.cpu)
+        cpu = cores.choose_cpu(request.cpu)
         if request.goal == "measure":
             waiting = Progress(request.host, "Another ciphermark run is measuring on this machine: waiting for it.")
             stack.enter_context(system.locked(system.measuring_lock(), lambda: emit(waiting)))
@@ -58,6 +57,7 @@ class _Run:
         judges = Judges(self.shelf)
         gauge = level.Gauge(self.rig.probe(), self.machine, self.host, self.name, self.cpu)
         sitting = Sitting(self.name, self.host, self.rig, emit, judges, gauge, self.cpu, random.Random(request.seed))
+        sitting.spare_cpus = cores.like(self.cpu) if request.cpu is None else ()
         vetting = Vetting(sitting, self.roster, self.shelf)
         asked = request.ceiling or request.study.budget
         ceiling = math.inf if request.goal == "verify" else budget.ceiling(asked, len(entries))

@@ -59,7 +59,7 @@ class Gauge:
     def __init__(self, probe: Probe, machine: Machine, host: str, sitting: str, cpu: int | None) -> None:
         self.probe = probe
         self._names = (host, sitting)
-        self._cpu = cpu
+        self.cpu = cpu
         self._bin_width = probe.tolerance / BINS_PER_TOLERANCE
         self._histogram: Counter[int] = Counter()
         self._recent: deque[float] = deque(maxlen=WITNESSES)
@@ -68,6 +68,7 @@ class Gauge:
         identity = hashlib.blake2b(ascii((machine.kind, probe.kind, probe.build)).encode(), digest_size=8).hexdigest()
         self._file = system.cache_dir() / "levels" / f"{identity}.json"
         self.memory = self._recall()
+        self._last_quiet: float | None = None
 
     def read(self) -> Reading:
         reading = self.probe.read()
@@ -85,6 +86,16 @@ class Gauge:
         """Before a long sample. A run of only such samples would otherwise have too few readings to learn from."""
         return [self.read() for _ in range(MIN_CLUSTER * 2)][-1]
 
+    def was_quiet(self) -> bool:
+        """Whether the last few readings were."""
+        return self._last_quiet is not None and self.recent_share() >= self._last_quiet * (1 - self.probe.tolerance)
+
+    def quiet_now(self) -> float:
+        """The quiet fraction of a millisecond's readings."""
+        shares = [self.read()[0] for _ in range(MIN_CLUSTER + 10)]
+        quiet = self._quiet()
+        return stats.mean([abs(share / quiet - 1) <= self.probe.tolerance for share in shares]) if quiet else 0.0
+
     def await_clock(self, before: Reading, after: Reading) -> Reading:
         """Gives a clock that a sample lowered the time to recover, so that the next case does not pay for it."""
         for _ in range(RECOVERY_READINGS):
@@ -94,7 +105,7 @@ class Gauge:
         return after
 
     def level(self) -> Level:
-        quiet = self._quiet()
+        quiet = self._last_quiet = self._quiet()
         clocks = [ghz for share, ghz in self._unsummed if quiet and abs(share / quiet - 1) <= self.probe.tolerance]
         if len(clocks) >= MIN_CLUSTER and self.probe.kind == "native":
             self._clocks.append(stats.quantile(clocks, 0.75))  # Up to half follow a case that lowers it.
@@ -105,7 +116,7 @@ class Gauge:
             if clocks
         ]
         spread = round(max(spreads, default=0.0), 5)
-        return Level(*self._names, self.probe.kind, quiet and round(quiet, 4), self.probe.tolerance, spread, self._cpu)
+        return Level(*self._names, self.probe.kind, quiet and round(quiet, 4), self.probe.tolerance, spread, self.cpu)
 
     @property
     def clocks(self) -> list[float]:

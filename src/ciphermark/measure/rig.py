@@ -39,6 +39,10 @@ class Rig:
     def pinned(self, cpu: int | None) -> contextlib.AbstractContextManager[None]:
         return system.pinned(cpu)
 
+    def move(self, cpu: int) -> None:
+        """Inside `pinned`, takes the calling thread to another CPU."""
+        system.pin_thread(cpu)
+
     def free_memory(self) -> int | None:
         return system.free_memory()
 

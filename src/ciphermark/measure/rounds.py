@@ -115,6 +115,7 @@ class Rounds:
             self._keep_up()
             over = quick_time * (1 + 0.5 / rounds) >= share and rounds >= MIN_QUIET_SAMPLES
             if over or sitting.elapsed() - reviewed >= REVIEW_SECONDS:
+                self._seek_quiet_cpu()
                 level, reviewed = sitting.gauge.level(), sitting.elapsed()
                 precise = not over and self._all_precise(level)
                 waiting = over and quick_time < overtime and sitting.gauge.probe.kind != "none"
@@ -126,6 +127,11 @@ class Rounds:
                 with self._seats[entry].blaming(entry):
                     tally.time_single_calls()
         return precise
+
+    def _seek_quiet_cpu(self, *, always: bool = False) -> None:
+        if (always or not self._sitting.gauge.was_quiet()) and self._sitting.seek_quiet_cpu():
+            for seat in dict.fromkeys(self._seats.values()):
+                seat.pin()
 
     def _slow_seconds_left(self) -> float:
         return sum(entry.quota * budget.sample_ns(entry) for entry in still_open(self._slow)) / 1e9
@@ -152,6 +158,7 @@ class Rounds:
 
     def _sample_slow(self, entry: Entry) -> None:
         entry.quota -= 1
+        self._seek_quiet_cpu(always=True)
         # A random cost may have been foretold far too low; such a case stops when the time is up.
         if self._sitting.elapsed() > self._sitting.seconds and not budget.least_samples(entry):
             return

@@ -55,14 +55,17 @@ class Seat:
         """Pins the process, and finds the length of each job's laps."""
         while True:
             self.load()
-            if self.runner and self._sitting.cpu is not None and self._entries[0].pinned:
-                self.runner.channel.pin(self._sitting.cpu)
+            self.pin()
             for entry, tally in list(self.tallies.items()):
                 if self.runner and entry.open and entry.cost_ns < VOUCHED_NS and not self._cold:
                     with self.blaming(entry):
                         tally.job.calibrate()
             if self.runner or not still_open(self._entries):
                 return
+
+    def pin(self) -> None:
+        if self.runner and self._sitting.cpu is not None and self._entries[0].pinned:
+            self.runner.channel.pin(self._sitting.cpu)
 
     def tally(self, entry: Entry) -> Tally | None:
         """None if the case has failed. Starts the process again if another case killed it."""

@@ -1,6 +1,7 @@
 """What the two ways of sampling, rounds and visits, have in common."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ciphermark.measure.judges import Judges
@@ -9,6 +10,8 @@ from ciphermark.measure.request import Emit, Progress
 from ciphermark.measure.rig import Rig
 
 _REDRAW_NS = 250_000_000
+_CPUS_SCOUTED = 3
+_MOSTLY_QUIET = 0.75
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Sitting:
     gauge: Gauge
     cpu: int | None
     shuffler: random.Random
+    spare_cpus: Sequence[int] = ()  # Of the same type, to move to when this one is shared.
     seconds: float = 0.0  # For sampling.
     began_ns: int = 0
     sampled_ns: int = 0
@@ -30,6 +34,19 @@ class Sitting:
 
     def elapsed(self) -> float:
         return (self.rig.now_ns() - self.began_ns) / 1e9
+
+    def seek_quiet_cpu(self) -> bool:
+        """If the core is shared just now and another is not, moves there and returns True. Call it while pinned."""
+        others = [cpu for cpu in self.spare_cpus if cpu != self.cpu]
+        if self.cpu is None or not others or self.gauge.quiet_now() > 1 - _MOSTLY_QUIET:
+            return False
+        for cpu in self.shuffler.sample(others, min(len(others), _CPUS_SCOUTED)):
+            self.rig.move(cpu)
+            if self.gauge.quiet_now() >= _MOSTLY_QUIET:
+                self.cpu = self.gauge.cpu = cpu
+                return True
+        self.rig.move(self.cpu)
+        return False
 
     def show(self, text: str, done: float | None = None) -> None:
         """Called only between samples, so that drawing a progress bar disturbs none."""

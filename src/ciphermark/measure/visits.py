@@ -61,6 +61,8 @@ class Visits:
         try:
             seat.load()
             with sitting.rig.pinned(sitting.cpu), seat.blaming(entry):
+                if warm:
+                    sitting.seek_quiet_cpu()
                 seat.settle_in()
                 yield seat.tally(entry)
         finally:
