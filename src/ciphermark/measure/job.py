@@ -17,6 +17,7 @@ THREADED_LAP_NS, THREADED_LAPS = 500_000, 60
 SELF_WARMING_NS = 2_000_000  # A call this long loses under 1% to caches left cold by the case before.
 MAX_CALLS = 2**40
 SUSPECT_RUNS = 8
+DEAREST_REQUEST_NS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,8 @@ class Job:
             raise Wrong(f"the runner's clock is wrong: it says that {timing.calls} calls took no time")
         # A slow clock leaves the runner busy for longer than it says, run after run, beyond what a request costs.
         busy = min(timing.cpu_ns or 0, timing.elapsed_ns)
-        self._request_ns = self._request_ns or max(timing.elapsed_ns - said, 1)
+        dearest = DEAREST_REQUEST_NS + 2 * (entry.case.work.size or 0)  # It clears the output.
+        self._request_ns = self._request_ns or min(max(timing.elapsed_ns - said, 1), dearest)
         if entry.pinned and busy > 1e6 + 3 * self._request_ns:
             suspect = busy > said + max(0.7 * said, 1e6) + 3 * self._request_ns
             entry.suspect_runs = entry.suspect_runs + 1 if suspect else 0
