@@ -97,3 +97,9 @@ def test_a_shortlist_is_short_and_starts_with_a_fit_algorithm(kind, bits):
 def test_a_shortlist_moves_up_each_family_and_keeps_what_the_need_costs():
     chosen = [each.id for each in shortlist(Needs(Kind.AEAD, min_bits=256, nist_approved=True))]
     assert chosen == ["aes-256-gcm", "aes-128-gcm", "chacha20-poly1305"]
+
+
+def test_a_message_taken_block_by_block_competes_with_one_taken_whole():
+    truths = [case("rsa-3072-oaep", 100, size=400, blockwise=True), case("rsa-4096-oaep", 200, size=400)]
+    found = advise(truths, Kind.PUBLIC_KEY_ENCRYPTION)
+    assert (name(found.best)[0], len(found.slower)) == ("rsa-3072-oaep", 1)

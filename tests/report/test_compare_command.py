@@ -111,3 +111,10 @@ def test_every_format_gives_the_verdict_and_the_mean(runs, name):
     text = ciphermark("compare", *runs(hashes(1000), hashes(3000)), "--format", name).stdout
     assert "Geometric mean" in text
     assert "1 slower" in text
+
+
+def test_the_page_speaks_only_of_what_the_filters_leave(runs):
+    both = [*hashes(1000), case("md5", 500, size=64)]
+    page = ciphermark("compare", *runs(both, both), "--algorithm", "sha-256", "--format", "html").stdout
+    findings = page.partition('id="findings"')[2].partition('id="machine"')[0]
+    assert ("sha-256" in findings, "md5" in findings) == (True, False)

@@ -85,3 +85,13 @@ def test_after_quick_a_table_names_the_smaller_size_and_quotes_no_figure_beside_
     assert report.tables[0].notes == ("Cases: openssl; 16 KiB.",)
     assert not any(column.heading == "Published" for table in report.tables for column in table.columns)
     assert "Untestable: 2 published figures for work that --quick left out." in report.notes
+
+
+def test_operations_a_second_carry_the_marks_of_their_figure():
+    assert grid(TABLE + 'values = "ops"', [case("md5", size=64, busy=1.0)])[1][1].startswith("n ")
+
+
+@pytest.mark.parametrize(("more", "footer"), [("mean = true", 2), ('rows = "library"', 0)])
+def test_only_a_table_with_means_has_a_footer(more, footer):
+    truths = [case("md5", size=64, library=label) for label in ("Mean", "Throughput")]
+    assert report_of(study_of(MEASURE + TABLE + more), truths).tables[0].footer == footer

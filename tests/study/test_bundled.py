@@ -4,7 +4,7 @@ import re
 import pytest
 from click.testing import CliRunner
 from studies import described, planned, report_of
-from synthetic import write_result
+from synthetic import case, write_result
 
 from ciphermark.cli import main
 from ciphermark.cli.work import WorkFlags
@@ -85,6 +85,13 @@ def test_quick_leaves_only_small_work_and_changes_no_verdict_but_to_untestable(n
     for full, quick in zip(whole(name)[1].claims, report_of(study, truths).claims, strict=True):
         if not quick.detail.startswith("Missing: --quick left out"):
             assert quick.judgement.comparisons == full.judgement.comparisons, quick.id
+
+
+@pytest.mark.parametrize(("host", "judged"), [("pi3", True), ("pi@192.168.1.30", False)])
+def test_only_a_pi_3_is_taken_for_one(host, judged):
+    truths = [case("rc4", size=64, host=name) for name in (host, "beaglebone")]
+    claims = {claim.id: claim for claim in report_of(whole("iot-ciphers")[0], truths).claims}
+    assert any("no result is from a host" in gap for gap in claims["iot-ciphers.8"].judgement.missing) != judged
 
 
 def test_the_claims_about_boards_are_judged_when_both_boards_are_given():

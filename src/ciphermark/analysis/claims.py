@@ -9,7 +9,7 @@ from typing import Any, Literal
 from ciphermark import stats
 from ciphermark.analysis.merge import Merged
 from ciphermark.analysis.ratios import Contrast, Ratio, contrast
-from ciphermark.analysis.rows import Row
+from ciphermark.analysis.rows import Row, in_turn
 from ciphermark.analysis.selection import Selection, left_open, pair_up, trimmed_work
 from ciphermark.study.model import Measure
 from ciphermark.study.statements import Claim, Selector, Side
@@ -189,7 +189,7 @@ def _contrast(above: Term, below: Term, quantity: str) -> Contrast:
     if quantity in _READINGS:
         over, under = (sum(_READINGS[quantity][1](row) or 0 for row in term) for term in (above, below))
         return Contrast(stats.Estimate(math.log(over / under), 0.0, math.inf), SINGLE_READING, paired=False)
-    found = contrast(_total(above), _total(below))
+    found = contrast(in_turn(above), in_turn(below))
     estimate = found.estimate
     if quantity == "time-per-byte":
         sizes = (above[0].work.size or 1) / (below[0].work.size or 1)
@@ -197,28 +197,6 @@ def _contrast(above: Term, below: Term, quantity: str) -> Contrast:
     if not all(row.rankable for row in above + below):
         estimate = replace(estimate, freedom=0)
     return replace(found, estimate=estimate)
-
-
-def _total(term: Term) -> Row:
-    """A row whose figure is the sum. The parts' errors are taken to move together, which errs wide."""
-    figures = [row.figure for row in term if row.figure]
-    if len(figures) == 1:
-        return term[0]
-    ns = sum(figure.ns for figure in figures)
-    error = sum(figure.ns / ns * figure.estimate.error for figure in figures)
-    total = replace(
-        figures[0],
-        ns=ns,
-        estimate=stats.Estimate(math.log(ns), error, min(figure.estimate.freedom for figure in figures)),
-        by_process={
-            key: math.log(sum(math.exp(figure.by_process[key]) for figure in figures))
-            for key in figures[0].by_process
-            if all(key in figure.by_process for figure in figures)
-        },
-        drift=max(figure.drift for figure in figures),
-        disturbance=max(figure.disturbance for figure in figures),
-    )
-    return replace(term[0], figure=total)
 
 
 def _no_reading(row: Row, quantity: str) -> str:

@@ -1,14 +1,13 @@
 """The fastest safe choice for one job: what is worth measuring, and what the figures then say."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-from ciphermark import catalog, stats
+from ciphermark import catalog
 from ciphermark.analysis.ratios import Ratio, contrast, holm_alpha
-from ciphermark.analysis.rows import Row
+from ciphermark.analysis.rows import Row, in_turn
 from ciphermark.catalog import Algorithm, Kind, Standing
 from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.study.model import SCOPES
@@ -160,7 +159,8 @@ def _plainest(rows: Sequence[Row], needs: Needs) -> list[Row]:
         )
 
     def distance(row: Row) -> tuple[bool, int, int, str]:
-        return row.case.accel == "off", SCOPES.index(row.work.scope), row.case.threads, row.work.variant
+        variant = replace(row.work, blockwise=False).variant  # Block by block is the same job.
+        return row.case.accel == "off", SCOPES.index(row.work.scope), row.case.threads, variant
 
     sized = [row for row in measured if needs.size is None or row.work.size in (None, needs.size)]
     nearest = min(map(distance, sized))
@@ -174,21 +174,4 @@ def _choice(parts: Sequence[Row], needs: Needs, failed: bool) -> Choice:
         objection = "it failed in another case of this run."
     if needs.languages and language not in needs.languages and not objection:
         objection = f"a library for {language}."
-    return Choice(tuple(parts), _in_turn(parts), objection)
-
-
-def _in_turn(parts: Sequence[Row]) -> Row:
-    """A row for the sum of these times. Errors are taken to add up, and processes pair as those of the parts do."""
-    figures = [row.figure for row in parts if row.figure]
-    total = sum(figure.ns for figure in figures)
-    error = sum(figure.ns * figure.estimate.error for figure in figures) / total
-    freedom = min(figure.estimate.freedom for figure in figures) if all(row.rankable for row in parts) else 0
-    processes = [key for key in figures[0].by_process if all(key in figure.by_process for figure in figures)]
-    summed = replace(
-        max(figures, key=lambda figure: figure.disturbance),
-        ns=total,
-        estimate=stats.Estimate(math.log(total), error, freedom),
-        by_process={key: math.log(sum(math.exp(each.by_process[key]) for each in figures)) for key in processes},
-        disturbance=sum(figure.ns * figure.disturbance for figure in figures) / total,
-    )
-    return replace(parts[0], figure=summed)
+    return Choice(tuple(parts), in_turn(parts), objection)

@@ -1,9 +1,10 @@
 """One row for each case: its status, its figure and all else that was found."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ciphermark import catalog
+from ciphermark import catalog, stats
 from ciphermark.analysis.figure import Figure, make_figure
 from ciphermark.catalog import Algorithm
 from ciphermark.errors import InputError
@@ -76,6 +77,24 @@ class Row:
 
 def make_rows(result: Result) -> list[Row]:
     return [_row(host, key, case) for host in result.hosts.values() for key, case in host.cases.items()]
+
+
+def in_turn(parts: Sequence[Row]) -> Row:
+    """A row for the sum of these times. Errors are taken to add up, and processes pair as those of the parts do."""
+    figures = [row.figure for row in parts if row.figure]
+    total = sum(figure.ns for figure in figures)
+    error = sum(figure.ns * figure.estimate.error for figure in figures) / total
+    freedom = min(figure.estimate.freedom for figure in figures) if all(row.rankable for row in parts) else 0
+    processes = [key for key in figures[0].by_process if all(key in figure.by_process for figure in figures)]
+    summed = replace(
+        max(figures, key=lambda figure: figure.disturbance),
+        ns=total,
+        estimate=stats.Estimate(math.log(total), error, freedom),
+        by_process={key: math.log(sum(math.exp(each.by_process[key]) for each in figures)) for key in processes},
+        drift=max(figure.drift for figure in figures),
+        disturbance=sum(figure.ns * figure.disturbance for figure in figures) / total,
+    )
+    return replace(parts[0], figure=summed)
 
 
 def _row(host: HostResult, key: str, case: Case) -> Row:

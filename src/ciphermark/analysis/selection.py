@@ -84,7 +84,8 @@ def _fits(pattern: str, name: str, site: Site) -> bool:
     pattern = pattern.casefold()
     texts = [name, site.host, *((site.machine.board, site.machine.cpu) if site.machine else ())]
     return any(
-        fnmatchcase(text, pattern) or re.search(rf"(?<!\w){re.escape(pattern)}(?!\w)", text)
+        fnmatchcase(text.replace(" ", ""), pattern.replace(" ", ""))
+        or re.search(rf"(?<!\w){re.escape(pattern)}(?!\w)", text)
         for text in map(str.casefold, texts)
     )
 

@@ -9,7 +9,7 @@ from ciphermark.analysis.ratios import Ratio
 from ciphermark.analysis.rows import Row
 from ciphermark.report import context, naming, numbers
 from ciphermark.report.data import Sheet
-from ciphermark.report.document import Report
+from ciphermark.report.document import Report, narrowed
 from ciphermark.report.quantities import TIME
 from ciphermark.report.records import CASE_COLUMNS, CONTRACT, Record, case_record
 from ciphermark.report.table import Cell, Column, Line, Table, make_table, text, without_empty_columns
@@ -34,7 +34,7 @@ def comparison_report(report: Report, comparison: Comparison, title: str) -> Rep
     name_hosts = len({pair.new.host for pair in comparison.pairs if pair.new}) > 1
     notes = [
         *_summaries(comparison),
-        "A ratio is new time over base time. The intervals hold together, at 95% for the whole table. "
+        "A ratio is new time over base time. The intervals are widened so that the chance of any false verdict is 5%. "
         "A tie means that the two cannot be told apart.",
         *naming.standing_legend(measured),
         *naming.mark_legend(measured),
@@ -47,7 +47,7 @@ def comparison_report(report: Report, comparison: Comparison, title: str) -> Rep
         *_one_sided_tables(comparison, name_hosts),
     ]
     notices = [*report.notices, *_machine_notices(comparison)]
-    return replace(report, title=title, tables=tables, notes=notes, notices=notices, brief=True)
+    return replace(narrowed(report, rows), title=title, tables=tables, notes=notes, notices=notices, brief=True)
 
 
 def ratio_with_interval(ratio: Ratio) -> str:

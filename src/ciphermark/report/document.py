@@ -78,6 +78,14 @@ def make_report(results: Sequence[Result], view: View) -> Report:
     return replace(shown if view.best else bare, tables=tables, notes=notes, brief=survey, claims=claims)
 
 
+def narrowed(report: Report, rows: Sequence[Row]) -> Report:
+    """With only these rows, so that findings and charts speak of no others. Its tables stay as they are."""
+    kept = set(map(id, rows))
+    rows = [row for row in report.rows if id(row) in kept]
+    all_curves = curves(rows)
+    return replace(report, rows=rows, groups=rank(rows), curves=all_curves, crossovers=crossovers(all_curves))
+
+
 def _only_claims(report: Report, claims: Sequence[Judged]) -> Report:
     if report.view.pivoted:
         raise InputError("--claims does not go with --rows, --columns or --value", "Give one or the other.")

@@ -69,7 +69,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(counted=numbers.counted, memory=numbers.memory, commands_apart=_COMMAND_IN_NOTE.split)
     environment.filters["preformatted"] = _preformatted
-    environment.globals.update(zip=zip, body_length=_body_length)
+    environment.globals.update(zip=zip)
     return environment
 
 
@@ -86,12 +86,6 @@ def _with_standing(table: Table) -> Table:
         Line((*line.cells, text(line.row.algorithm.security.standing)), line.row) for line in table.lines if line.row
     ]
     return Table(table.title, (*table.columns, Column("Standing", "left")), tuple(lines), table.notes, table.topic)
-
-
-def _body_length(table: Table) -> int:
-    """The lines that sum up a study's table stay at its foot, however the rest are sorted."""
-    summed = table.topic == "study" and [line.cells[0].text for line in table.lines[-2:]] == ["Mean", "Throughput"]
-    return len(table.lines) - 2 * summed
 
 
 def _commands(headers: Sequence[Header]) -> dict[str, list[Header]]:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ciphermark import stats
 from ciphermark.analysis.merge import Merged
@@ -139,8 +139,8 @@ def _table(layout: Layout, rows: Sequence[Row], quotes: Quotes) -> Table:
         (Column(fact.capitalize(), "left"), [text(_FACTS[fact](row_of[stub].algorithm)) for stub in stubs])
         for fact in layout.facts
     ]
-    if layout.mean:
-        grid[0][1].extend([text("Mean"), text("Throughput")])
+    footer = [text("Mean"), text("Throughput")] if layout.mean else []
+    grid[0][1].extend(footer)
     figures: list[tuple[Column, list[Cell]]] = []
     for head, value in itertools.product(heads, layout.values):
         cases = [row_at.get((stub, head)) for stub in stubs]
@@ -164,7 +164,8 @@ def _table(layout: Layout, rows: Sequence[Row], quotes: Quotes) -> Table:
         *(note for sign, note in _NOTES.items() if sign in seen),
     ]
     lines = [Line(cells, about.get(at)) for at, cells in enumerate(cell_lines)]
-    return make_table("study", layout.title, [column for column, _ in grid + figures], lines, notes)
+    table = make_table("study", layout.title, [column for column, _ in grid + figures], lines, notes)
+    return replace(table, footer=len(footer))
 
 
 def _heading(head: Key, value: str, layout: Layout) -> str:
@@ -198,7 +199,7 @@ def _ours(cases: Sequence[Row | None], value: str) -> list[Cell]:
             word = "fast" if times <= FAST else "medium" if times <= MEDIUM else "slow"
             return Cell(f"{word}, {numbers.ratio(times, None)}", times)
         found = QUANTITIES[value].cell(row)
-        marks = naming.mark_letters(row) if value in ("time", "throughput") else ""
+        marks = naming.mark_letters(row) if value in ("time", "throughput", "ops") else ""
         return Cell(f"{marks} {found.text}".lstrip(), found.value) if found.text else Cell("n/a")
 
     return [cell(row) if row else Cell() for row in cases]

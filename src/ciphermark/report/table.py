@@ -36,6 +36,7 @@ class Table:
     lines: tuple[Line, ...]
     notes: tuple[str, ...] = ()
     topic: str = ""  # What tables of one sort share, such as `ranking`, `pivot`, `hosts` or `libraries`.
+    footer: int = 0  # How many of the last lines sum up the rest, and so stay last however those are sorted.
 
 
 def make_table(
