@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 import pytest
 from product import PROGRAM, QUICK, ciphermark
+from synthetic import case, write_result
 
 from ciphermark import __version__
 from ciphermark.cli import main
@@ -132,6 +133,21 @@ def test_a_reader_that_leaves_early_causes_no_complaint(arguments):
     os.close(writer)
     assert not re.search("Traceback|Broken ?[Pp]ipe|Error", done.stderr)
     assert done.returncode in (0, 1)
+
+
+def test_a_regression_fails_the_gate_even_if_the_reader_leaves():
+    paths = [write_result(Path(f"{ns}.jsonl"), [case("md5", ns, size=64)]) for ns in (1000, 2000)]
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([PROGRAM, "compare", *paths, "--fail-slower", "5%"], stdout=writer, check=False)
+    os.close(writer)
+    assert done.returncode == 1
+
+
+def test_a_file_name_cannot_move_the_cursor():
+    assert "a\\x1b[2J.jsonl" in ciphermark("report", "a\x1b[2J.jsonl", status=2).stderr
+    Path("MD5\x07.rsp").write_text("Len = 0\nMsg = 00\nMD = d41d8cd98f00b204e9800998ecf8427e\n")
+    assert "MD5\\x07.rsp: 1 record" in ciphermark("verify", "--vectors", "MD5\x07.rsp", "--lib", "hashlib").stdout
 
 
 @pytest.fixture(scope="module")

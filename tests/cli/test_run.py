@@ -159,6 +159,15 @@ def test_every_ready_library_passes_its_checks_and_agrees_with_openssl(library):
     assert " 0 failed" in done.stdout
 
 
+def test_a_study_is_not_replaced_by_its_own_result():
+    study = '[[measure]]\nalgorithms = "md5"\n'
+    Path("s.toml").write_text(study)
+    assert (
+        "is the study file" in ciphermark("run", "--study", "s.toml", "-o", "./s.toml", "--overwrite", status=2).stderr
+    )
+    assert Path("s.toml").read_text() == study
+
+
 def test_doctor_describes_the_machine():
     assert "Quiet core" in ciphermark("doctor").stdout
 
@@ -179,6 +188,8 @@ def test_doctor_describes_the_machine():
         (["md5", "--cpu", "9999"], "not available"),
         (["md5", "--resume"], "-o RESULT"),
         (["md5", "-o", "nowhere/r.jsonl"], "Cannot write"),
+        (["md5", "-o", "r" * 300], "Cannot write"),
+        (["md5", "--aad", "2MiB"], "less associated data"),
         (["md5", "-o", "/dev/full", "--overwrite"], "No space"),
     ],
 )

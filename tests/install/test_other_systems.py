@@ -49,6 +49,16 @@ def test_doctor_says_that_nothing_can_be_pinned(elsewhere):
     assert "cannot pin" in elsewhere("doctor")
 
 
+@pytest.mark.parametrize(
+    "words", ["run --ssh 127.0.0.1", "run --dask tcp://127.0.0.1:0", "doctor --ssh 127.0.0.1", "setup --ssh 127.0.0.1"]
+)
+def test_windows_refuses_remote_work_in_one_line(words):
+    command = [sys.executable, Path(__file__).with_name("elsewhere.py"), "win32", *words.split()]
+    done = subprocess.run(command, env=os.environ | {"PATH": ""}, capture_output=True, text=True, check=False)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, "does not work from Windows" in line) == (2, True)
+
+
 def test_calls_particular_to_one_system_stay_behind_the_seam():
     files = [path for path in PACKAGE.rglob("*.py") if PARTICULAR.search(path.read_text(encoding="utf-8"))]
     assert PACKAGE / "machine" / "system.py" in files

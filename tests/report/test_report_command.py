@@ -101,7 +101,7 @@ def test_a_filter_narrows_the_rows(tmp_path, option, value, column, kept):
         ("--lib", "opensll", "openssl"),
         ("--host", "alhpa", "alpha"),
         ("--standing", "brokn", "broken"),
-        ("--threads", "two", "--threads 1,4"),
+        ("--threads", "two", "Try 1,2,4"),
         ("--rows", "algoritm", "algorithm"),
     ],
 )

@@ -6,6 +6,7 @@ import click
 
 from ciphermark.analysis.comparison import Pair, judge, pair_labels, pair_runs
 from ciphermark.cli import output as shared
+from ciphermark.cli import reader_may_leave
 from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.report.comparison import comparison_report, comparison_sheet, pass_sentence, regression_sentence
 from ciphermark.report.document import Report, make_report
@@ -56,7 +57,8 @@ def command(
     chosen = set(map(id, filters.apply(both.rows, both.sites)))
     comparison = judge([pair for pair in pairs if id(pair.base) in chosen or id(pair.new) in chosen], both.sites)
     report = comparison_report(both, comparison, title)
-    shared.emit(report, results, chosen_format, output, comparison_sheet(both, comparison))
+    with reader_may_leave():
+        shared.emit(report, results, chosen_format, output, comparison_sheet(both, comparison))
     if allowed is not None:
         if regressions := comparison.regressions(allowed):
             raise CiphermarkError(printable(regression_sentence(regressions, allowed)))

@@ -1,7 +1,6 @@
 """What the commands that read results share: their filters, and where their output goes."""
 
 import functools
-import gc
 import hashlib
 import os
 import shutil
@@ -14,14 +13,13 @@ from typing import Any
 import click
 
 from ciphermark import catalog
-from ciphermark.errors import InputError, suggest
+from ciphermark.errors import InputError
 from ciphermark.report import data, latex, markdown, terminal
 from ciphermark.report.document import Report
 from ciphermark.report.page import Page
 from ciphermark.report.view import Filters
 from ciphermark.results.reader import Result, read_result
-from ciphermark.study.model import SCOPES
-from ciphermark.units import parse_sizes
+from ciphermark.study import flags
 
 PAGE_WIDTH = 80
 SUFFIXES = {
@@ -77,27 +75,17 @@ def filter_options(command: Command) -> Command:
     return with_filters
 
 
-def words(texts: Sequence[str]) -> tuple[str, ...]:
-    return tuple(word.strip() for text in texts for word in text.split(",") if word.strip())
-
-
-def one_of(word: str, choices: Sequence[str], what: str) -> str:
-    if word.lower() not in choices:
-        raise InputError(f"There is no {what} {word!r}", suggest(word, choices))
-    return word.lower()
-
-
 def _filters(given: Mapping[str, Sequence[str]]) -> Filters:
     return Filters(
-        kinds=tuple(map(catalog.find_kind, words(given["kind"]))),
-        algorithms=tuple(each.id for word in words(given["algorithm"]) for each in _algorithms(word)),
-        libraries=words(given["lib"]),
-        operations=tuple(map(catalog.find_operation, words(given["op"]))),
-        sizes=tuple(size for text in given["size"] for size in parse_sizes(text)),
-        scopes=tuple(one_of(word, SCOPES, "scope") for word in words(given["scope"])),
-        threads=tuple(map(_thread_count, words(given["threads"]))),
-        hosts=words(given["host"]),
-        standings=tuple(one_of(word, list(catalog.Standing), "standing") for word in words(given["standing"])),
+        kinds=tuple(map(catalog.find_kind, flags.split(given["kind"]))),
+        algorithms=tuple(each.id for word in flags.split(given["algorithm"]) for each in _algorithms(word)),
+        libraries=flags.split(given["lib"]),
+        operations=flags.parse_operations(given["op"]),
+        sizes=flags.parse_size_lists(given["size"]),
+        scopes=flags.parse_scopes(given["scope"]),
+        threads=flags.parse_threads(given["threads"]),
+        hosts=flags.split(given["host"]),
+        standings=flags.some_of(given["standing"], list(catalog.Standing), "standing"),
     )
 
 
@@ -109,12 +97,6 @@ def _algorithms(word: str) -> list[catalog.Algorithm]:
         if family := catalog.candidates(word):
             return family
         raise
-
-
-def _thread_count(word: str) -> int:
-    if not (word.isdecimal() and len(word) < 10 and int(word)):
-        raise InputError(f"{word!r} is not a number of threads", "Write, for example, --threads 1,4.")
-    return int(word)
 
 
 def choose_format(named: str | None, output: Path | None) -> str:
@@ -129,7 +111,6 @@ def choose_format(named: str | None, output: Path | None) -> str:
 
 def read_results(paths: Sequence[Path]) -> list[Result]:
     """A run goes by its file's name, with the folder too where two files share a name."""
-    gc.set_threshold(100_000)  # Millions of samples hold no cycles, and searching them for some is slow.
     results = [read_result(path) for path in paths]
     names = Counter(path.name for path in set(paths))
     for path, result in zip(paths, results, strict=True):

@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from ciphermark.analysis.merge import MergeBy
-from ciphermark.cli.output import by_option, filter_options, one_of, read_results, warn, write_output
+from ciphermark.cli.output import by_option, filter_options, read_results, warn, write_output
 from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.report import charts, numbers
 from ciphermark.report.document import make_report
 from ciphermark.report.table import printable
 from ciphermark.report.view import Filters, View
+from ciphermark.study.flags import one_of
 
 FORMATS = ("svg", "png", "pdf")
 MAX_CHARTS = 4  # Two by two fills a page.

@@ -20,6 +20,7 @@ from ciphermark.results.reader import Result, read_result
 from ciphermark.runners.inventory import holdings
 from ciphermark.runners.manifest import LANGUAGES, manifests
 from ciphermark.runners.spec import LANGUAGE_ALIASES, LibrarySpec
+from ciphermark.study.flags import parse_operations, split
 from ciphermark.study.model import Measure, Study
 from ciphermark.units import parse_duration, parse_size
 
@@ -65,8 +66,8 @@ def command(
     needs = Needs(
         catalog.find_kind(kind),
         None if size is None else parse_size(size),
-        tuple(dict.fromkeys(map(catalog.find_operation, shared.words(op)))),
-        tuple(map(_language, shared.words(language))),
+        parse_operations(op),
+        tuple(map(_language, split(language))),
         min_bits,
         post_quantum,
         nist_approved,
@@ -77,7 +78,7 @@ def command(
     if source is None and needs.size is None:
         needs = replace(needs, size=PUBLIC_KEY_SIZES[0] if public_key else PACKET_BYTES)
     result = read_result(source) if source else _measure(needs, parse_duration(budget))
-    report = make_report([result], View(Filters(hosts=shared.words(host))))
+    report = make_report([result], View(Filters(hosts=split(host))))
     try:
         _show(report, needs, name_hosts=len(result.hosts) > 1)
     finally:

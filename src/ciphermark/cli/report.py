@@ -11,6 +11,7 @@ from ciphermark.report.pivot import DIMENSIONS
 from ciphermark.report.quantities import QUANTITIES
 from ciphermark.report.view import Filters, View
 from ciphermark.results.reader import Result
+from ciphermark.study.flags import split
 
 
 @click.command("report")
@@ -56,7 +57,7 @@ def command(
     """
     chosen_format = shared.choose_format(named_format, output)
     results = shared.read_results(paths)
-    view = View(filters, by, best, details, shared.words(rows), shared.words(columns), value, claims)
+    view = View(filters, by, best, details, split(rows), split(columns), value, claims)
     shared.emit(make_report(results, view), results, chosen_format, output)
 
 

@@ -2,14 +2,15 @@ import contextlib
 import datetime
 import itertools
 import signal
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ciphermark import plan, runs
-from ciphermark.cli import INTERRUPTED
-from ciphermark.cli.hosts import ssh_option
+from ciphermark.cli import INTERRUPTED, reader_may_leave
+from ciphermark.cli.hosts import dask_option, ssh_option
 from ciphermark.cli.measuring import progress
 from ciphermark.cli.work import WorkFlags, work_options
 from ciphermark.errors import CiphermarkError, InputError
@@ -17,6 +18,7 @@ from ciphermark.machine.cores import choose_cpu
 from ciphermark.results.reader import Result
 from ciphermark.results.writer import ResultWriter
 from ciphermark.runners.spec import parse_libraries
+from ciphermark.study.load import locate_study
 
 
 @click.command()
@@ -28,7 +30,7 @@ from ciphermark.runners.spec import parse_libraries
 @click.option("--resume", is_flag=True, help="Finish the run that the result file holds.")
 @click.option("--dry-run", is_flag=True, help="Show the cases, their time and their memory, and measure nothing.")
 @ssh_option
-@click.option("--dask", metavar="ADDRESS", help="Measure on every machine of the Dask cluster with this scheduler.")
+@dask_option
 @click.option("--shard", is_flag=True, help="With --dask, share the cases out among machines of one kind.")
 def command(
     cpu: int | None,
@@ -65,8 +67,9 @@ def command(
         choose_cpu(cpu)
     order = runs.Order(study, specs, files, cpu, "forecast" if dry_run else "measure")
     typed = ["ciphermark", "run", *flags.as_typed(specs), *(() if cpu is None else ("--cpu", str(cpu))), *where]
-    if not dry_run and output and output.exists() and any(output.samefile(path) for path in files.values()):
-        raise InputError(f"{output} is the input file", "Name another file with -o.")
+    if output and not dry_run:
+        _refuse_to_replace(output, "input", files.values())
+        _refuse_to_replace(output, "study", [locate_study(flags.study_name)] if flags.study_name else [])
     with contextlib.ExitStack() as stack:
         place = stack.enter_context(runs.reach(ssh, dask, shard=shard))
         writer = stack.enter_context(_reopen(output, shard)) if output and resume and not dry_run else None
@@ -92,6 +95,12 @@ def _where(ssh: tuple[str, ...], dask: str | None, shard: bool) -> list[str]:
         raise InputError("--shard needs --dask ADDRESS")
     boards = [word for host in ssh for word in ("--ssh", host)]
     return boards if dask is None else ["--dask", dask, *["--shard"] * shard]
+
+
+def _refuse_to_replace(output: Path, what: str, paths: Iterable[Path | str]) -> None:
+    with contextlib.suppress(OSError):  # It is new, or opening it will say what is wrong.
+        if any(map(output.samefile, paths)):
+            raise InputError(f"{output} is the {what} file", "Name another file with -o.")
 
 
 def _fresh_name() -> Path:
@@ -123,12 +132,13 @@ def _measure(place: runs.Place, hosts: list[str], order: runs.Order, writer: Res
         status = INTERRUPTED
     except InputError:
         if not any(host.machine for host in writer.result.hosts.values()) and writer.path.is_file():
+            writer.close()  # Windows cannot remove an open file.
             writer.path.unlink()  # It holds only a header, and would be in the way of the corrected command.
         raise
     except CiphermarkError:
         _show(writer.result)
         raise
-    with contextlib.suppress(BrokenPipeError):
+    with reader_may_leave():
         _show(writer.result)
     click.echo(f"The result is in {click.format_filename(writer.path)}", err=True)
     return status

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from ciphermark import catalog
+from ciphermark.report.table import printable
 from ciphermark.runners.build import Unavailable, prepare_all
 from ciphermark.runners.client import Refusal, RunnerDied
 from ciphermark.runners.manifest import manifests
@@ -58,7 +59,7 @@ def _run(files: Sequence[VectorFile], named: Sequence[LibrarySpec]) -> tuple[lis
 def _show(file: VectorFile, tallies: Sequence[Tally]) -> None:
     """Libraries with the same counts and reasons share their lines."""
     of_algorithms = f" ({', '.join(file.algorithms)})" if file.vectors else ""
-    click.echo(f"{click.format_filename(file.path)}: {file.records} record{'s' * (file.records != 1)}{of_algorithms}")
+    click.echo(printable(f"{file.path}: {file.records} record{'s' * (file.records != 1)}{of_algorithms}"))
     for reason, count in file.skips.items():
         _line(f"{count} skipped in every library: {reason}", 2)
     labels = defaultdict(list)
@@ -87,9 +88,9 @@ def _counts(passed: int, failed: int, skipped: int) -> str:
 
 
 def _line(text: str, indent: int) -> None:
-    first, later = " " * indent, " " * (indent + 2)
+    text, first, later = printable(text), " " * indent, " " * (indent + 2)
     click.echo(textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False))
 
 
 def _warn(message: str) -> None:
-    click.echo(message, err=True)
+    click.echo(printable(message), err=True)

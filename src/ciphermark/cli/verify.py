@@ -8,11 +8,11 @@ from ciphermark.catalog import Algorithm
 from ciphermark.cli.completion import algorithm_names, library_names
 from ciphermark.cli.measuring import run_in_memory
 from ciphermark.errors import InputError
+from ciphermark.report.table import printable
 from ciphermark.results.reader import HostResult
 from ciphermark.runners.spec import parse_libraries
-from ciphermark.study.flags import parse_operations
+from ciphermark.study.flags import parse_operations, parse_size_lists
 from ciphermark.study.model import Measure, Study
-from ciphermark.units import parse_sizes
 
 # Empty, less than a block, and many blocks with a ragged end.
 BULK_SIZES = (0, 17, 1403)
@@ -59,7 +59,7 @@ def command(
         raise SystemExit(verify_vectors([Path(word) for word in words], algorithm, specs))
     named = catalog.select([*words, *filter(None, [algorithm])] or ["*"])
     labels = tuple(spec.label for spec in specs)
-    sizes = tuple(number for text in size for number in parse_sizes(text))
+    sizes = parse_size_lists(size)
     measures = tuple(
         Measure((each.id,), labels, parse_operations(op) or _operations(each), sizes or _sizes(each)) for each in named
     )
@@ -87,7 +87,7 @@ def _show(host: HostResult) -> int:
         if outcome.status == "ok":
             tally.update(host.checked[key].checks)
         elif outcome.status == "failed" or (outcome.status == "skipped" and (case.library, "on") in host.libraries):
-            problems.append(f"{outcome.status.upper()} {case}: {outcome.reason}")
+            problems.append(printable(f"{outcome.status.upper()} {case}: {outcome.reason}"))
     for notice in host.notices:
         if notice.code == "library-missing":
             click.echo(f"Warning: {notice.text}", err=True)

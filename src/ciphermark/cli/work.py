@@ -13,11 +13,11 @@ from ciphermark.errors import InputError
 from ciphermark.runners.spec import LibrarySpec
 from ciphermark.study import flags
 from ciphermark.study.load import load_study
-from ciphermark.study.model import MAX_AAD_BYTES, MAX_KEYS, Study
+from ciphermark.study.model import MAX_KEYS, Study
 from ciphermark.study.overrides import Overrides, from_flags, override
 from ciphermark.study.quick import quicken
 from ciphermark.study.survey import SURVEY
-from ciphermark.units import format_size, parse_duration, parse_size, parse_sizes
+from ciphermark.units import parse_duration
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -123,20 +123,17 @@ class WorkFlags:
         for name in ("lib", "op", "scope", "threads", "accel"):
             if getattr(self, name) and not flags.split(getattr(self, name)):
                 raise InputError(f"--{name} is empty", "Give it a value, or leave it out.")
-        aad = None if self.aad is None else parse_size(self.aad)
-        if aad and aad > MAX_AAD_BYTES:
-            raise InputError(f"--aad {self.aad} is above the limit of {format_size(MAX_AAD_BYTES)}")
         return Overrides(
             algorithms=tuple(each.id for each in catalog.select(self.words)) if self.words else (),
             libraries=tuple(spec.label for spec in specs),
             operations=flags.parse_operations(self.op),
-            sizes=tuple(dict.fromkeys(size for text in self.size for size in parse_sizes(text))),
+            sizes=flags.parse_size_lists(self.size),
             scopes=flags.parse_scopes(self.scope),
             threads=flags.parse_threads(self.threads),
             accel=flags.parse_accels(self.accel),
             message=flags.file_message(self.input_file) if self.input_file else None,
             keys=self.keys,
-            aad=aad,
+            aad=None if self.aad is None else flags.parse_aad(self.aad),
             blockwise=self.blockwise or None,
             password=self.password or None,
         )

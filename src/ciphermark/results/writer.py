@@ -60,6 +60,9 @@ class ResultWriter:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._file.close()
 
     def write(self, record: Record) -> None:

@@ -9,8 +9,8 @@ from ciphermark import catalog
 from ciphermark.errors import InputError, suggest
 from ciphermark.runners.spec import find_library
 from ciphermark.study import flags
-from ciphermark.study.model import MAX_AAD_BYTES, MAX_KEYS
-from ciphermark.units import format_size, parse_percent, parse_size, parse_sizes
+from ciphermark.study.model import MAX_KEYS
+from ciphermark.units import parse_percent
 
 T = TypeVar("T")
 
@@ -82,10 +82,6 @@ def words(value: Any) -> list[str]:
     return texts
 
 
-def sizes(texts: Sequence[str]) -> list[int]:
-    return [size for text in texts for size in parse_sizes(text)]
-
-
 def libraries(texts: Sequence[str]) -> list[str]:
     for name in (names := flags.split(texts)):
         if "@" in name or "=" in name:
@@ -93,12 +89,6 @@ def libraries(texts: Sequence[str]) -> list[str]:
                 f"{shown(name)} has a path or a label, and a study names libraries only", "Give it to --lib instead."
             )
     return [find_library(name) for name in names]
-
-
-def aad(text: str) -> int:
-    if (size := parse_size(text)) > MAX_AAD_BYTES:
-        raise InputError(f"{text} is above the limit of {format_size(MAX_AAD_BYTES)}", "Use less associated data.")
-    return size
 
 
 def key_count(text: str) -> int:

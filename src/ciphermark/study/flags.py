@@ -1,20 +1,40 @@
 """Reads the values that flags and study files share, as people type them."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from ciphermark import catalog
 from ciphermark.errors import InputError, suggest
-from ciphermark.study.model import ACCELS, MAX_THREADS, SCOPES, Accel, Message, Scope
-from ciphermark.units import MAX_SIZE, format_size
+from ciphermark.study.model import ACCELS, MAX_AAD_BYTES, MAX_THREADS, SCOPES, Accel, Message, Scope
+from ciphermark.units import MAX_SIZE, format_size, parse_size, parse_sizes
 
 Word = TypeVar("Word", bound=str)
 
 
-def split(texts: Iterable[str]) -> list[str]:
-    return [word for text in texts for word in map(str.strip, text.split(",")) if word]
+def split(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(word for text in texts for word in map(str.strip, text.split(",")) if word)
+
+
+def one_of(word: str, choices: Sequence[Word], noun: str) -> Word:
+    if word.lower() not in choices:
+        raise InputError(f"There is no {noun} {word!r}", suggest(word, choices))
+    return choices[choices.index(word.lower())]
+
+
+def some_of(texts: Iterable[str], choices: Sequence[Word], noun: str) -> tuple[Word, ...]:
+    return tuple(dict.fromkeys(one_of(word, choices, noun) for word in split(texts)))
+
+
+def parse_size_lists(texts: Iterable[str]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(size for text in texts for size in parse_sizes(text)))
+
+
+def parse_aad(text: str) -> int:
+    if (size := parse_size(text)) > MAX_AAD_BYTES:
+        raise InputError(f"{text} is above the limit of {format_size(MAX_AAD_BYTES)}", "Use less associated data.")
+    return size
 
 
 def parse_operations(texts: Iterable[str]) -> tuple[str, ...]:
@@ -22,11 +42,11 @@ def parse_operations(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def parse_scopes(texts: Iterable[str]) -> tuple[Scope, ...]:
-    return _choose(texts, SCOPES, "scope")
+    return some_of(texts, SCOPES, "scope")
 
 
 def parse_accels(texts: Iterable[str]) -> tuple[Accel, ...]:
-    return _choose(texts, ACCELS, "acceleration setting")
+    return some_of(texts, ACCELS, "acceleration setting")
 
 
 def parse_threads(texts: Iterable[str]) -> tuple[int, ...]:
@@ -49,11 +69,3 @@ def file_message(path: Path) -> Message:
             return Message("file", path.name.encode(errors="replace").decode(), file.tell(), digest)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}", "Name a file that you may read.") from None
-
-
-def _choose(texts: Iterable[str], choices: tuple[Word, ...], noun: str) -> tuple[Word, ...]:
-    known = {str(choice): choice for choice in choices}
-    for word in (words := split(texts)):
-        if word.lower() not in known:
-            raise InputError(f"There is no {noun} {word!r}", suggest(word, choices))
-    return tuple(dict.fromkeys(known[word.lower()] for word in words))

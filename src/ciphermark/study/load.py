@@ -21,7 +21,7 @@ def load_study(name_or_path: str | Path) -> tuple[Study, dict[str, str]]:
     """The study, and the paths of its input files by SHA-256. A bundled name wins; `./NAME` means a file."""
     from ciphermark.study.schema import resolve  # Only here is more than the standard library needed.
 
-    path = _locate(os.fspath(name_or_path))
+    path = locate_study(os.fspath(name_or_path))
     try:
         with path.open("rb") as file:
             content = file.read(MAX_STUDY_BYTES + 1)
@@ -40,7 +40,7 @@ def load_study(name_or_path: str | Path) -> tuple[Study, dict[str, str]]:
     return resolve(data, path)
 
 
-def _locate(name: str) -> Path:
+def locate_study(name: str) -> Path:
     bundled = bundled_studies()
     if known := bundled.get(name.strip().lower().replace("_", "-")):
         return known

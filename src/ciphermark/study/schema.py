@@ -51,13 +51,13 @@ class MeasureSection(Section):
     algorithms: Annotated[Values, many(lambda names: (each.id for each in catalog.select(names)))]
     libraries: Annotated[Values, many(fields.libraries)] = Measure.libraries
     operations: Annotated[Values, many(flags.parse_operations)] = Measure.operations
-    sizes: Annotated[Values, many(fields.sizes)] = Measure.sizes
+    sizes: Annotated[Values, many(flags.parse_size_lists)] = Measure.sizes
     scopes: Annotated[Values, many(flags.parse_scopes)] = Measure.scopes
     threads: Annotated[Values, many(flags.parse_threads)] = Measure.threads
     accel: Annotated[Values, many(flags.parse_accels)] = Measure.accel
     message: Annotated[Message, reading(_message)] = RANDOM
     keys: Annotated[int, one(fields.key_count)] = Measure.keys
-    aad: Annotated[int, one(fields.aad)] = Measure.aad
+    aad: Annotated[int, one(flags.parse_aad)] = Measure.aad
     blockwise: bool = False
     password: bool = False
 

@@ -34,13 +34,13 @@ class Cases(Section):
     mode: Annotated[Values, many(fields.modes)] = ()
     library: Annotated[Values, many(fields.libraries)] = ()
     operation: Annotated[Values, many(flags.parse_operations)] = ()
-    size: Annotated[Values, many(fields.sizes)] = ()
+    size: Annotated[Values, many(flags.parse_size_lists)] = ()
     scope: Annotated[Values, many(flags.parse_scopes)] = ()
     threads: Annotated[Values, many(flags.parse_threads)] = ()
     accel: Annotated[Values, many(flags.parse_accels)] = ()
     message: Annotated[Values, choices(statements.MessageKind)] = ()
     keys: Annotated[Values, many(lambda texts: map(fields.key_count, texts))] = ()
-    aad: Annotated[Values, many(lambda texts: map(fields.aad, texts))] = ()
+    aad: Annotated[Values, many(lambda texts: map(flags.parse_aad, texts))] = ()
     password: bool | None = None
     host: Annotated[Values, reading(_hosts)] = ()
 
