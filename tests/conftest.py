@@ -18,7 +18,7 @@ from ciphermark.runners.launch import Launch
 from ciphermark.runners.manifest import Manifest, manifests
 from ciphermark.runners.spec import LibrarySpec, all_libraries, parse_libraries
 
-VECTORS = Path(__file__).resolve().parents[2] / "shared" / "vectors"
+VECTORS = Path(os.environ.get("CIPHERMARK_TEST_VECTORS") or Path(__file__).resolve().parents[2] / "shared" / "vectors")
 NOT_READY = "not ready: "
 
 
@@ -91,7 +91,7 @@ def ready_library():
 @pytest.fixture(scope="session")
 def vectors():
     if not VECTORS.is_dir():
-        pytest.skip("the public vector files are not in ../shared/vectors")
+        pytest.skip(f"the public vector files are not in {VECTORS}; CIPHERMARK_TEST_VECTORS names another folder")
     return VECTORS
 
 

@@ -16,7 +16,7 @@ MIN_PROCESSES = 2
 LEAST_DRIFT = 0.015
 NO_QUIET_TIME = 0.25
 ALWAYS_SHARED = math.log(2)  # A busy sibling can halve the speed.
-WARMING = 1.1
+WARMING = 1.08
 
 Process = tuple[str, int]
 Basis = Literal[
@@ -124,13 +124,13 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
 
 
 def _still_warming(processes: Sequence[Sequence[float]]) -> bool:
-    """Whether, in most processes, the last third of the quiet samples is clearly faster than the first third."""
+    """Whether, in three processes of four, the last third of the quiet samples is clearly faster than the first third."""
     gains = [
         stats.median(times[: len(times) // 3]) / stats.median(times[-(len(times) // 3) :])
         for times in processes
         if len(times) >= 6
     ]
-    return len(gains) >= 2 and stats.median(gains) > WARMING
+    return len(gains) >= 3 and stats.quantile(gains, 0.25) > WARMING
 
 
 def _pool(batches: Sequence[Samples], levels: Mapping[str, Level]) -> dict[Process, _Pool]:
