@@ -176,6 +176,7 @@ def test_doctor_describes_the_machine():
     ("arguments", "words"),
     [
         (["aes-128-gmc"], "aes-128-gcm"),
+        ([""], "is empty"),
         (["md5", "--size", "1k"], "1k"),
         (["md5", "--size", "2GiB"], "limit"),
         (["md5", "--op", "sign"], "md5 has hash"),
@@ -197,3 +198,9 @@ def test_bad_input_is_one_clear_line_and_leaves_no_file(arguments, words):
     (line,) = ciphermark("run", *arguments, status=2).stderr.splitlines()
     assert words in line
     assert not list(Path().iterdir())
+
+
+def test_sm1_is_explained_once_and_nothing_measurable_is_exit_1():
+    done, rows = run("sm1", "--lib", "hashlib,pycryptodome", status=1)
+    assert {row["status"] for row in rows} == {"unsupported"}
+    assert done.stdout.count("unpublished") == 1

@@ -101,7 +101,11 @@ def unmeasured_tables(rows: Sequence[Row], statuses: Sequence[str], name_hosts: 
         alike: dict[tuple[str, str], list[Row]] = defaultdict(list)
         for row in own:
             alike[row.case.library, _gist(row) if many else row.reason].append(row)
-        lines = [_reason_line(members, name_hosts) for members in alike.values()]
+        # Libraries that lack the same work for the same reason share a line.
+        shared: dict[object, list[Row]] = defaultdict(list)
+        for (_, reason), members in alike.items():
+            shared[reason, frozenset(row.work for row in members)] += members
+        lines = [_reason_line(members, name_hosts) for members in shared.values()]
         if lines:
             title = f"{status.capitalize()}: {numbers.counted(len(own), 'case')}"
             columns = (label("Library"), Column("Cases", "left"), Column("Reason", "left"))
@@ -115,11 +119,11 @@ def _gist(row: Row) -> str:
 
 def _reason_line(rows: Sequence[Row], name_hosts: bool) -> Line:
     first = rows[0]
-    if len({row.case for row in rows}) == 1:
+    if len({(row.work, row.case.threads, row.case.accel) for row in rows}) == 1:
         cases = naming.case_name(first)
     else:
         cases = f"{naming.listed([row.algorithm.id for row in rows])} ({numbers.counted(len(rows), 'case')})"
     where = f", on {naming.listed([row.host for row in rows])}" if name_hosts else ""
     same = len({row.reason for row in rows}) == 1
     reason = first.reason if same else f"as for {naming.case_name(first)}: {first.reason}"
-    return Line((text(first.case.library), text(cases + where), text(reason)))
+    return Line((text(naming.listed([row.case.library for row in rows])), text(cases + where), text(reason)))

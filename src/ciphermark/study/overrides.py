@@ -29,6 +29,8 @@ class Overrides:
 
 
 def from_flags(overrides: Overrides) -> Study:
+    if not overrides.algorithms:
+        raise InputError("The algorithm's name is empty", "Name one, or leave it out for the survey.")
     return override(Study("Benchmark", (Measure(overrides.algorithms),)), overrides)
 
 
