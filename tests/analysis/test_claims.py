@@ -7,6 +7,7 @@ from synthetic import case, make_result
 from ciphermark.report.document import make_report
 from ciphermark.report.view import View
 from ciphermark.study.model import Message
+from ciphermark.study.overrides import Overrides, override
 from ciphermark.study.quick import quicken
 
 AES, BIG, DES = "aes-128-cbc", "aes-256-cbc", "des-cbc"
@@ -180,3 +181,47 @@ def test_after_quick_a_claim_on_all_sizes_is_not_judged_on_the_few_that_are_left
     (found,) = report_of(everywhere, pair(1, 2)).claims
     assert (found.verdict, found.detail) == ("untestable", "Missing: --quick left out 1 MB.")
     assert report_of(small, pair(1, 2)).claims[0].verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    ("flags", "where", "verdict"),
+    [
+        ({"sizes": (64,)}, "", "untestable"),
+        ({"sizes": (64,)}, "size = 64", "holds"),
+        ({"sizes": (64, 128, 16384)}, "", "holds"),
+        ({"operations": ("encrypt",)}, "", "untestable"),
+        ({"operations": ("encrypt",)}, 'operation = "encrypt"', "holds"),
+        ({"scopes": ("cold",)}, "", "untestable"),
+        ({"threads": (2,)}, "", "untestable"),
+        ({"message": Message("zeros")}, "", "untestable"),
+        ({"algorithms": (AES, DES)}, "", "holds"),
+        ({"libraries": ("openssl",)}, "", "holds"),
+        ({"libraries": ("openssl",)}, 'library = "openssl"', "holds"),
+        ({"libraries": ("openssl",)}, 'library = ["openssl", "go"]', "untestable"),
+    ],
+    ids=str,
+)
+def test_a_claim_is_not_judged_if_flags_dropped_work_that_it_is_about(flags, where, verdict):
+    study = override(claiming(f"{FASTER}where = {{ {where} }}"), Overrides(**flags))
+    (found,) = report_of(study, pair(1, 2)).claims
+    assert found.verdict == verdict
+    assert ("the run's flags left out" in found.detail) == (verdict == "untestable")
+
+
+def test_naming_algorithms_leaves_a_claim_about_all_of_them_untestable():
+    study = override(claiming('faster = { size = 64 }\nthan = { size = "16 KiB" }'), Overrides(algorithms=(AES,)))
+    (found,) = report_of(study, [case(AES, 100, size=64), case(AES, 9000, size=16384)]).claims
+    assert found.detail == "Missing: the run's flags left out aes-256-cbc encrypt, 64 B and 9 more."
+
+
+def test_a_claim_is_judged_on_the_results_of_its_own_study():
+    other = make_result(pair(2, 1, size=128), "other.jsonl", title="Another")
+    (found,) = make_report([other, make_result(pair(1, 2), **described(claiming(FASTER)))], View()).claims
+    assert (found.verdict, found.judgement.comparisons) == ("holds", 1)
+
+
+def test_a_quick_result_does_not_spoil_a_full_one():
+    study = claiming(FASTER, 'sizes = [64, "1 MB"]')
+    full = make_result(pair(1, 2) + pair(1, 2, size=10**6), **described(study))
+    (found,) = make_report([make_result(pair(1, 2), **described(quicken(study))), full], View()).claims
+    assert (found.verdict, found.judgement.comparisons) == ("holds", 2)

@@ -91,7 +91,25 @@ def test_quick_leaves_only_small_work_and_changes_no_verdict_but_to_untestable(n
 def test_only_a_pi_3_is_taken_for_one(host, judged):
     truths = [case("rc4", size=64, host=name) for name in (host, "beaglebone")]
     claims = {claim.id: claim for claim in report_of(whole("iot-ciphers")[0], truths).claims}
-    assert any("no result is from a host" in gap for gap in claims["iot-ciphers.8"].judgement.missing) != judged
+    assert (f"No host is like '*pi 3*', so {host} stands for it." in claims["iot-ciphers.8"].detail) != judged
+
+
+@pytest.mark.parametrize(
+    ("quick", "slow", "swapped", "verdict"),
+    [
+        ("a", "b", False, "holds"),
+        ("a", "b", True, "refuted"),
+        ("a", "beagle", True, "holds"),
+        ("a", "a", False, "untestable"),
+    ],
+)
+def test_any_two_hosts_stand_for_the_boards_in_the_order_given(quick, slow, swapped, verdict):
+    study = whole("iot-ciphers")[0]
+    pi = planned(study, host=quick)
+    bone = [type(each)(each.case, 2 * each.ns, slow) for each in pi] * (quick != slow)
+    claims = {claim.id: claim for claim in report_of(study, bone + pi if swapped else pi + bone).claims}
+    assert claims["iot-ciphers.8"].verdict == verdict
+    assert ("stands for it" in claims["iot-ciphers.8"].detail) == (quick != slow)
 
 
 def test_the_claims_about_boards_are_judged_when_both_boards_are_given():

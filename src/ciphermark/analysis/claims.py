@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -10,8 +10,8 @@ from ciphermark import stats
 from ciphermark.analysis.merge import Merged
 from ciphermark.analysis.ratios import Contrast, Ratio, contrast
 from ciphermark.analysis.rows import Row, in_turn
-from ciphermark.analysis.selection import Selection, left_open, pair_up, trimmed_work
-from ciphermark.study.model import Measure
+from ciphermark.analysis.selection import Selection, left_open, pair_up
+from ciphermark.analysis.stand_ins import with_stand_ins
 from ciphermark.study.statements import Claim, Selector, Side
 from ciphermark.units import format_size
 
@@ -65,15 +65,24 @@ class Judgement:
     decisive: Comparison | None  # The match that is worst for the claim.
     ratio: Ratio | None  # Of that match, with the interval that it was judged by.
     missing: tuple[str, ...]
+    stand_ins: Mapping[str, str]  # Hosts, each with the pattern that it was taken for.
 
 
-def judge(claim: Claim, merged: Merged, trimmed: Sequence[Measure] = ()) -> Judgement:
+def judge_runs(claim: Claim, merged: Merged, omitted: Mapping[str, str]) -> Judgement:
+    """On the runs that `omitted` names, bar those for which it says what they left out of the claim's work."""
+    whole = {run for run, words in omitted.items() if not words}
+    gaps = tuple(dict.fromkeys(filter(None, omitted.values())))
+    if not whole:
+        return Judgement(claim, "untestable", 0, 0, 0, None, None, gaps, {})
+    sites = {name: site for name, site in merged.sites.items() if omitted.keys() & site.runs}
+    rows = [row for row in merged.rows if merged.sites[row.host].run_of[row.case] in whole]
+    found = _judge(claim, replace(merged, rows=rows, sites=sites))
+    return replace(found, missing=gaps + found.missing) if found.missing else found
+
+
+def _judge(claim: Claim, merged: Merged) -> Judgement:
     """A claim holds only if every match does, which needs no correction. Any can refute it, so they share the 5%."""
-    selectors = [part.within(claim.where) for tier in claim.tiers for side in tier for part in side.parts]
-    if left_out := dict.fromkeys(work for selector in selectors for work in trimmed_work(selector, trimmed)):
-        names = list(left_out)
-        what = ", ".join(names) if len(names) <= 3 else f"{names[0]}, {names[1]} and {len(names) - 2} more"
-        return Judgement(claim, "untestable", 0, 0, 0, None, None, (f"--quick left out {what}",))
+    claim, stand_ins = with_stand_ins(claim, merged.sites)
     evidence = _Evidence(claim, merged)
     comparisons, missing = evidence.comparisons, tuple(evidence.missing)
     strict = stats.ALPHA / max(len(comparisons), 1)
@@ -84,7 +93,7 @@ def judge(claim: Claim, merged: Merged, trimmed: Sequence[Measure] = ()) -> Judg
     alpha = strict if decisive and decisive.fails(stats.ALPHA) else stats.ALPHA
     ratio = decisive.contrast.ratio(alpha) if decisive else None
     held = len(comparisons) - len(doubtful)
-    return Judgement(claim, verdict, len(comparisons), held, len(failed), decisive, ratio, missing)
+    return Judgement(claim, verdict, len(comparisons), held, len(failed), decisive, ratio, missing, stand_ins)
 
 
 class _Evidence:

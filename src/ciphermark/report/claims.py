@@ -1,12 +1,13 @@
 """The verdicts on a study's claims, in words and as records."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ciphermark.analysis.claims import Comparison, Judgement, Term, Verdict, judge
+from ciphermark.analysis.claims import Comparison, Judgement, Term, Verdict, judge_runs
 from ciphermark.analysis.merge import Merged
+from ciphermark.analysis.omissions import Omissions
 from ciphermark.analysis.ratios import Ratio
 from ciphermark.report import numbers
 from ciphermark.report.pivot import DIMENSIONS
@@ -41,10 +42,14 @@ class Judged:
 
 
 def judge_claims(results: Sequence[Result], merged: Merged) -> list[Judged]:
-    """Each claim once, on the rows of all the results."""
-    claims = [claim for each in results for claim in statements.read(Claim, each.header.study.claims, each.name)]
-    trimmed = [measure for result in results for measure in result.header.study.trimmed]
-    judgements = [judge(claim, merged, trimmed) for claim in dict.fromkeys(claims)]
+    """Each claim once, on the results of its study: those with that title that make the claim."""
+    omitted: dict[tuple[str, Claim], dict[str, str]] = defaultdict(dict)
+    for run, result in zip(merged.runs, results, strict=True):
+        claims = statements.read(Claim, result.header.study.claims, result.name)
+        omissions = Omissions(result, claims)
+        for claim in claims:
+            omitted[result.header.study.title, claim][run] = omissions.of(claim)
+    judgements = [judge_runs(claim, merged, by_run) for (_, claim), by_run in omitted.items()]
     return [Judged(each.claim.id, each.claim.text, each.verdict, _detail(each), each) for each in judgements]
 
 
@@ -74,7 +79,7 @@ def claim_records(claims: Sequence[Judged]) -> list[dict[str, Any]]:
 
 
 def _detail(found: Judgement) -> str:
-    sentences = []
+    sentences = [f"No host is like {pattern!r}, so {host} stands for it." for host, pattern in found.stand_ins.items()]
     if found.missing:
         more = len(found.missing) - _MOST_GAPS
         sentences.append(f"Missing: {'; '.join(found.missing[:_MOST_GAPS])}{f'; and {more} more' if more > 0 else ''}.")

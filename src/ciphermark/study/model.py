@@ -62,3 +62,4 @@ class Study:
     published: tuple[Mapping[str, Any], ...] = ()
     tables: tuple[Mapping[str, Any], ...] = ()
     trimmed: tuple[Measure, ...] = ()  # The work that --quick left out.
+    designed: tuple[Measure, ...] = ()  # The measures of a study with claims, if flags changed them.

@@ -40,7 +40,9 @@ def override(study: Study, overrides: Overrides) -> Study:
     if not any(measure.algorithms for measure in measures):
         known = ", ".join(dict.fromkeys(name for measure in study.measures for name in measure.algorithms))
         raise InputError("The study measures none of the algorithms named", f"It has {known}.")
-    return replace(study, measures=tuple(dict.fromkeys(measure for measure in measures if measure.algorithms)))
+    kept = tuple(dict.fromkeys(measure for measure in measures if measure.algorithms))
+    changed = study.claims and set(kept) != set(study.measures)
+    return replace(study, measures=kept, designed=study.measures if changed else ())
 
 
 def _override(measure: Measure, overrides: Overrides) -> Measure:

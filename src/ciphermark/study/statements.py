@@ -77,6 +77,10 @@ class Claim:
         if any(number is not None and number <= 0 for number in (self.tolerance, self.times, self.at_least)):
             raise ValueError("a claim's tolerance and factor are above zero")
 
+    @property
+    def selectors(self) -> list[Selector]:
+        return [part.within(self.where) for tier in self.tiers for side in tier for part in side.parts]
+
 
 @dataclass(frozen=True)
 class Quoted:
