@@ -19,6 +19,7 @@ class Pair:
     base: Row | None
     new: Row | None
     ratio: Ratio | None = None  # New time over base time, where both were measured.
+    gate: Ratio | None = None  # The same, with the interval that the gate goes by.
 
     @property
     def row(self) -> Row:
@@ -32,7 +33,7 @@ class Pair:
 
     def slower_than(self, allowed: float) -> bool:
         """Whether even the low end of the interval is more than this fraction slower."""
-        return self.ratio is not None and self.ratio.low is not None and self.ratio.low > 1 + allowed
+        return self.gate is not None and self.gate.low is not None and self.gate.low > 1 + allowed
 
 
 @dataclass(frozen=True)
@@ -121,9 +122,12 @@ def judge(pairs: Sequence[Pair], sites: Mapping[str, Site]) -> Comparison:
     alpha = holm_alpha(list(contrasts.values()))
     judged = list(pairs)
     for at, gap in contrasts.items():
-        pair, ratio = pairs[at], gap.ratio(alpha)
+        pair = pairs[at]
+        # Holm's level relaxes as cases differ from 1, which says nothing of whether they differ from the gate's limit.
+        ratios = [gap.ratio(level) for level in (alpha, stats.ALPHA / len(contrasts))]
         enough = pair.base and pair.new and pair.base.rankable and pair.new.rankable
-        judged[at] = replace(pair, ratio=ratio if enough else replace(ratio, low=None, high=None))
+        ratio, gate = (each if enough else replace(each, low=None, high=None) for each in ratios)
+        judged[at] = replace(pair, ratio=ratio, gate=gate)
     return Comparison(judged, alpha)
 
 

@@ -171,7 +171,7 @@ def pass_sentence(comparison: Comparison, allowed: float) -> str:
     """Owns up to what the gate could not have caught."""
     worked = [pair for pair in comparison.pairs if pair.base and pair.base.figure]
     unjudged = sum(pair.ratio is None or pair.ratio.low is None for pair in worked)
-    doubtful = sum(each.high is not None and each.high > 1 + allowed for each in comparison.ratios)
+    doubtful = sum(bool(pair.gate and pair.gate.high and pair.gate.high > 1 + allowed) for pair in comparison.pairs)
     parts = [f"Passed: no case is shown to be more than {100 * allowed:g}% slower, and none broke."]
     if doubtful:
         parts.append(f"For {numbers.counted(doubtful, 'case')} the interval is too wide to rule that out.")
