@@ -17,6 +17,7 @@ from ciphermark.results.reader import Result
 from ciphermark.results.writer import ResultWriter
 from ciphermark.runners.spec import parse_libraries
 from ciphermark.study.overrides import Overrides, override
+from ciphermark.study.quick import quicken
 from ciphermark.units import parse_duration
 
 __all__ = ["CiphermarkError", "InputError", "Result", "read_result", "rows", "run_study"]
@@ -27,11 +28,12 @@ def run_study(
     *,
     libraries: Sequence[str] = (),
     budget: str | float | None = None,
+    quick: bool = False,
     output: str | os.PathLike[str] | None = None,
 ) -> Result:
     """Measures a study, given by its name or its file, on this machine.
 
-    `libraries` and `budget` (seconds, or text such as "2m") override the study as `--lib` and `--budget` do.
+    `libraries`, `budget` (seconds, or text such as "2m") and `quick` act as `--lib`, `--budget` and `--quick` do.
     The result is also written to `output` if one is given, which must not exist. A library that fails gives
     `failed` rows, not an exception.
     """
@@ -40,15 +42,22 @@ def run_study(
     loaded, files = load_study(os.fspath(study))
     specs = parse_libraries([libraries] if isinstance(libraries, str) else libraries)
     loaded = override(loaded, Overrides(libraries=tuple(spec.label for spec in specs)))
+    if quick:
+        loaded = quicken(loaded)
     if budget is not None:
         loaded = replace(loaded, budget=parse_duration(str(budget)))
-    command = ["ciphermark", "run", "--study", Path(study).name]
+    command = ["ciphermark", "run", "--study", Path(study).name, *["--quick"] * quick]
     command += ["--lib", ",".join(map(str, specs))] * bool(specs) + ["--budget", str(budget)] * (budget is not None)
     header = runs.new_header(loaded, command, [runs.local_host()])
     with ResultWriter.create(Path(output), header) if output else contextlib.nullcontext() as writer:
         result = writer.result if writer else Result("this run", header)
         keep = writer.write if writer else result.add
-        runs.measure_here(runs.Order(loaded, specs, files), result, keep, lambda _: None)
+        try:
+            runs.measure_here(runs.Order(loaded, specs, files), result, keep, lambda _: None)
+        except InputError:
+            if writer:
+                runs.discard_if_unstarted(writer)
+            raise
         runs.store_advice(result, keep)
     return result
 

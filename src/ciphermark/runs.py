@@ -17,6 +17,7 @@ from ciphermark.measure.request import Emit, Event, Forecast, Progress, Request
 from ciphermark.remote.shards import earlier_on
 from ciphermark.results.reader import Result
 from ciphermark.results.records import FORMAT_VERSION, Header, Record
+from ciphermark.results.writer import ResultWriter
 from ciphermark.runners.spec import LibrarySpec
 from ciphermark.study.case import WORKLOAD_VERSIONS
 from ciphermark.study.model import Study
@@ -84,10 +85,12 @@ def new_header(study: Study, command: Sequence[str] = (), hosts: Sequence[str] =
     return Header(FORMAT_VERSION, __version__, created, tuple(command), seed, study, WORKLOAD_VERSIONS, tuple(hosts))
 
 
-def check_resumable(result: Result, study: Study, hosts: Sequence[str]) -> None:
+def check_resumable(result: Result, study: Study, hosts: Sequence[str], seed: int | None = None) -> None:
     header, hint = result.header, "Repeat the first command with --resume, or start a new result file."
     if replace(header.study, budget=study.budget) != study:
         raise InputError(f"{result.name} was begun with another study or other flags", hint)
+    if seed not in (None, header.seed):
+        raise InputError(f"{result.name} was begun with the seed {header.seed}, not {seed}", hint)
     if any(WORKLOAD_VERSIONS.get(name) != version for name, version in header.workloads.items()):
         raise InputError(f"{result.name} was begun by ciphermark {header.ciphermark}, which timed other work", hint)
     if header.hosts and set(hosts) != set(header.hosts):
@@ -126,6 +129,13 @@ def measure(
     """Has each host do what the result still lacks. `keep` must add each record to `result`."""
     unfinished = [host for host in hosts if host not in result.hosts or not result.hosts[host].complete]
     place.run([request_for(order, result, host) for host in unfinished], order.files, result, sorter(keep, watch))
+
+
+def discard_if_unstarted(writer: ResultWriter) -> None:
+    """A file that holds only a header would be in the way of the corrected command."""
+    if not any(host.machine for host in writer.result.hosts.values()) and writer.path.is_file():
+        writer.close()  # Windows cannot remove an open file.
+        writer.path.unlink()
 
 
 def store_advice(result: Result, keep: Callable[[Record], None]) -> None:

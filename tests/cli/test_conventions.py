@@ -192,3 +192,24 @@ def test_a_label_that_the_encoding_lacks_is_printed_as_utf_8():
 def test_data_is_the_same_in_a_german_locale(german, kind):
     arguments = ("report", RESULT, "--format", kind)
     assert ciphermark(*arguments, env=german).stdout == ciphermark(*arguments, env={"LC_ALL": "C.UTF-8"}).stdout
+
+
+@pytest.mark.parametrize("arguments", [("report", RESULT), ("list", "algorithms")], ids=lambda a: a[0])
+def test_output_to_a_full_disk_is_one_clear_line(arguments):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([PROGRAM, *arguments], stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    (line,) = done.stderr.splitlines()
+    assert "Cannot write the output: No space" in line
+    assert done.returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"), [(("md5",), 0), (("des-cbc",), 1), (("--vectors", "MD5.rsp"), 1)], ids=str
+)
+def test_verify_keeps_its_status_even_if_the_reader_leaves(arguments, status):
+    Path("MD5.rsp").write_text(f"Len = 0\nMsg = 00\nMD = {'0' * 32}\n")
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([PROGRAM, "verify", *arguments, "--lib", "hashlib"], stdout=writer, check=False)
+    os.close(writer)
+    assert done.returncode == status

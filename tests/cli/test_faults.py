@@ -110,6 +110,7 @@ def cut_short():
     ("old", "new", "flags", "words"),
     [
         ("", "", ["--scope", "cold"], "another study"),
+        ("", "", ["--seed", str(2**40)], "begun with the seed"),
         ('"cpu":"', '"cpu":"Another ', [], "another machine"),
         ('"version":"', '"version":"0.', [], "hashlib is now"),
         ('"hash":1', '"hash":0', [], "timed other work"),

@@ -1,6 +1,7 @@
 """The command line: the only code that prints or exits. Each command is the `command` of one module here."""
 
 import contextlib
+import errno
 import gc
 import importlib
 import io
@@ -12,7 +13,7 @@ from typing import Any
 import click
 
 from ciphermark import __version__
-from ciphermark.errors import CiphermarkError, suggest
+from ciphermark.errors import CiphermarkError, InputError, suggest
 
 INTERRUPTED = 130
 
@@ -37,9 +38,13 @@ def reader_may_leave() -> Iterator[None]:
     """A reader such as `head` may have seen enough. What follows this block, and so the exit status, still counts."""
     try:
         yield
-    except BrokenPipeError:
-        # Keeps Python from flushing into the closed pipe.
+    except OSError as error:
+        if error.filename or error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EFBIG):
+            raise
+        # Keeps Python from flushing what is left into the closed pipe or the full disk.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno != errno.EPIPE:
+            raise InputError(f"Cannot write the output: {error.strerror}", "Make room, or send it elsewhere.") from None
 
 
 class Commands(click.Group):

@@ -81,7 +81,7 @@ def command(
 
             raise SystemExit(show_forecast(place, order, header))
         if writer:
-            runs.check_resumable(writer.result, study, hosts)
+            runs.check_resumable(writer.result, study, hosts, seed)
         else:
             writer = stack.enter_context(ResultWriter.create(output or _fresh_name(), header, overwrite=overwrite))
         raise SystemExit(_measure(place, hosts, order, writer))
@@ -131,9 +131,7 @@ def _measure(place: runs.Place, hosts: list[str], order: runs.Order, writer: Res
     except KeyboardInterrupt:
         status = INTERRUPTED
     except InputError:
-        if not any(host.machine for host in writer.result.hosts.values()) and writer.path.is_file():
-            writer.close()  # Windows cannot remove an open file.
-            writer.path.unlink()  # It holds only a header, and would be in the way of the corrected command.
+        runs.discard_if_unstarted(writer)
         raise
     except CiphermarkError:
         _show(writer.result)

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from ciphermark import catalog
+from ciphermark.cli import reader_may_leave
 from ciphermark.report.table import printable
 from ciphermark.runners.build import Unavailable, prepare_all
 from ciphermark.runners.client import Refusal, RunnerDied
@@ -29,11 +30,12 @@ def verify_vectors(paths: Iterable[Path | str], algorithm_name: str | None, spec
                 f"By its own header, name or keys, {file.path} holds {', '.join(file.algorithms)}, not {algorithm.id}."
             )
     by_library, all_ran = _run(files, specs)
-    for index, file in enumerate(files):
-        _show(file, [tallies[index] for tallies in by_library])
     passed, failed, skipped = _sums([tally for tallies in by_library for tally in tallies])
     libraries = f"{len(by_library)} {'library' if len(by_library) == 1 else 'libraries'}"
-    click.echo(f"Total over {libraries}: {_counts(passed, failed, skipped)}")
+    with reader_may_leave():
+        for index, file in enumerate(files):
+            _show(file, [tallies[index] for tallies in by_library])
+        click.echo(f"Total over {libraries}: {_counts(passed, failed, skipped)}")
     if not passed and not failed:
         _warn("Error: No record was run.")
     return 0 if passed and all_ran and not failed else 1
@@ -93,4 +95,5 @@ def _line(text: str, indent: int) -> None:
 
 
 def _warn(message: str) -> None:
-    click.echo(printable(message), err=True)
+    with reader_may_leave():
+        click.echo(printable(message), err=True)

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import click
 
-from ciphermark import catalog
+from ciphermark import catalog, runs
 from ciphermark.catalog import Algorithm
+from ciphermark.cli import reader_may_leave
 from ciphermark.cli.completion import algorithm_names, library_names
 from ciphermark.cli.measuring import run_in_memory
 from ciphermark.errors import InputError
@@ -64,7 +65,10 @@ def command(
         Measure((each.id,), labels, parse_operations(op) or _operations(each), sizes or _sizes(each)) for each in named
     )
     result = run_in_memory(Study("Checks", measures), specs, goal="verify")
-    raise SystemExit(max(map(_show, result.hosts.values())))
+    with reader_may_leave():
+        for host in result.hosts.values():
+            _show(host)
+    raise SystemExit(runs.exit_status(result))
 
 
 def _operations(algorithm: Algorithm) -> tuple[str, ...]:
@@ -77,7 +81,7 @@ def _sizes(algorithm: Algorithm) -> tuple[int, ...]:
     return () if algorithm.key_type else tuple(size for size in BULK_SIZES if size >= algorithm.min_size)
 
 
-def _show(host: HostResult) -> int:
+def _show(host: HostResult) -> None:
     counts: dict[str, Counter[str]] = {}
     problems = []
     for key, case in host.cases.items():
@@ -102,4 +106,3 @@ def _show(host: HostResult) -> int:
     click.echo("".join(f"\n{line}" for line in problems) + "\n" * bool(problems))
     total = sum(counts.values(), Counter())
     click.echo(f"{total['ok']} passed, {total['failed']} failed, {total['skipped']} skipped")
-    return 1 if total["failed"] or not total["ok"] else 0
