@@ -118,3 +118,13 @@ def test_the_page_speaks_only_of_what_the_filters_leave(runs):
     page = ciphermark("compare", *runs(both, both), "--algorithm", "sha-256", "--format", "html").stdout
     findings = page.partition('id="findings"')[2].partition('id="machine"')[0]
     assert ("sha-256" in findings, "md5" in findings) == (True, False)
+
+
+def test_a_web_page_opens_with_the_verdict_and_has_one_mean(runs):
+    paths = runs(hashes(1000, 1000, noise=0), hashes(8000, 500, noise=0))
+    page = ciphermark("compare", *paths, "--format", "html", "--fail-slower", "5%", status=1).stdout
+    first_card = page.split("<h3>")[1]
+    assert first_card.startswith("Verdict")
+    assert "1 case slowed by more than 5%" in first_card
+    assert "Geometric mean: 2.00×" in first_card
+    assert page.lower().count("geometric mean") == 1

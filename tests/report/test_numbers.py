@@ -3,8 +3,11 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from synthetic import case, make_result
 
+from ciphermark.analysis.rows import make_rows
 from ciphermark.report import numbers
+from ciphermark.report.quantities import QUANTITIES
 
 
 def test_a_mebibyte_a_second_is_1_049_megabytes():
@@ -56,3 +59,16 @@ def test_a_lopsided_interval_shows_both_ends(low, high, shown):
 def test_an_interval_that_just_misses_1_is_not_rounded_onto_it():
     assert numbers.ratio_range(1.0004, 1.06, 0.03) == "1.0004-1.0600"
     assert numbers.ratio_range(0.94, 0.998, 0.03) == "0.940-0.998"
+
+
+def test_a_quoted_figure_loses_only_its_padding():
+    written = ["24.0 s", "2.10 s", "1.05 s", "100 s", "1,000 s"]
+    assert list(map(numbers.unpadded, written)) == ["24 s", "2.1 s", "1.05 s", "100 s", "1,000 s"]
+
+
+@pytest.mark.parametrize("noise", [0, 0.3])
+def test_single_readings_have_three_digits_however_precise_the_time(noise):
+    usage = {"joules_per_op": 1.2341e-6, "watts": 12.341, "p50_ns": 1234.1, "p99_ns": 2341.2}
+    (row,) = make_rows(make_result([case("md5", size=64, noise=noise, usage=usage)]))
+    shown = [QUANTITIES[name].cell(row).text for name in ("energy", "watts", "p50", "p99")]
+    assert shown == ["1.23 µJ", "12.3 W", "1.23 µs", "2.34 µs"]

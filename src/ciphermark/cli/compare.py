@@ -56,7 +56,7 @@ def command(
     pairs, title = _pairs(both, base_label)
     chosen = set(map(id, filters.apply(both.rows, both.sites)))
     comparison = judge([pair for pair in pairs if id(pair.base) in chosen or id(pair.new) in chosen], both.sites)
-    report = comparison_report(both, comparison, title)
+    report = comparison_report(both, comparison, title, allowed)
     with reader_may_leave():
         shared.emit(report, results, chosen_format, output, comparison_sheet(both, comparison))
     if allowed is not None:

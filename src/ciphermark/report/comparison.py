@@ -1,5 +1,6 @@
 """A comparison as a report, and as flat records."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -27,13 +28,14 @@ _TWO_RUNS = (
 )
 
 
-def comparison_report(report: Report, comparison: Comparison, title: str) -> Report:
-    """`report` is of the results compared, merged by run."""
+def comparison_report(report: Report, comparison: Comparison, title: str, allowed: float | None) -> Report:
+    """`report` is of the results compared, merged by run. `allowed` is the gate's limit, if there is one."""
     rows = [row for pair in comparison.pairs for row in (pair.base, pair.new) if row]
     measured = [row for pair in comparison.pairs if pair.ratio for row in (pair.base, pair.new) if row]
     name_hosts = len({pair.new.host for pair in comparison.pairs if pair.new}) > 1
+    summaries = _summaries(comparison)
     notes = [
-        *_summaries(comparison),
+        *summaries,
         "A ratio is new time over base time. The intervals are widened so that the chance of any false verdict is 5%. "
         "A tie means that the two cannot be told apart.",
         *naming.standing_legend(measured),
@@ -47,7 +49,16 @@ def comparison_report(report: Report, comparison: Comparison, title: str) -> Rep
         *_one_sided_tables(comparison, name_hosts),
     ]
     notices = [*report.notices, *_machine_notices(comparison)]
-    return replace(narrowed(report, rows), title=title, tables=tables, notes=notes, notices=notices, brief=True)
+    page = replace(narrowed(report, rows), title=title, tables=tables, notes=notes, notices=notices, brief=True)
+    return replace(page, verdict=[*_gate_sentences(comparison, allowed), *summaries])
+
+
+def _gate_sentences(comparison: Comparison, allowed: float | None) -> list[str]:
+    """Without a gate, only what broke."""
+    limit = math.inf if allowed is None else allowed
+    if regressions := comparison.regressions(limit):
+        return [regression_sentence(regressions, limit)]
+    return [] if allowed is None else [pass_sentence(comparison, allowed)]
 
 
 def ratio_with_interval(ratio: Ratio) -> str:

@@ -36,6 +36,7 @@ class Report(Page):
     crossovers: Sequence[Crossover]
     scaling: Mapping[tuple[str, Case], float]  # By host and case.
     claims: Sequence[Judged] = ()  # Judged on all rows, whatever the filters.
+    verdict: Sequence[str] = ()  # What a comparison found. A web page opens with it.
 
 
 def make_report(results: Sequence[Result], view: View) -> Report:

@@ -39,6 +39,7 @@ class Section:
 def findings(report: Report) -> list[Section]:
     """Only the sections that have something to say."""
     sections = [
+        _section("Verdict", (Finding("", sentence) for sentence in report.verdict)),
         _section("Claims", _claims(report)),
         _section("Fastest safe choices", _choices(report)),
         _section("Where the order changes with size", _crossovers(report)),
@@ -166,6 +167,8 @@ def _crossovers(report: Report) -> Iterator[Finding]:
 
 
 def _hosts(report: Report) -> Iterator[Finding]:
+    if report.verdict:  # The sides of a comparison are not hosts, and have their mean already.
+        return
     jobs = shared_jobs(report.groups, report.sites)
     if changed := sum(bool(job.reversals) for job in jobs):
         yield Finding("", f"The ranking differs between hosts in {changed:,} of {numbers.counted(len(jobs), 'job')}.")

@@ -4,6 +4,7 @@
 """
 
 import math
+import re
 from collections.abc import Sequence
 
 from ciphermark.units import format_size
@@ -104,6 +105,11 @@ def interval(value: float, low: float | None, high: float | None) -> str:
         return f"-{below:.0%}+{above:.0%}"
     half = (below + above) / 2
     return f"±{half:.1%}" if half < 0.0995 else f"±{half:.0%}"
+
+
+def unpadded(written: str) -> str:
+    """Without the zeros that would lend a quoted figure digits that its source never gave."""
+    return re.sub(r"(\.\d*[1-9])0+\b|\.0+\b", r"\1", written)
 
 
 def counted(amount: int, noun: str) -> str:

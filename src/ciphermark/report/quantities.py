@@ -62,10 +62,12 @@ QUANTITIES = {
         "Peak memory with no work", "Idle", lambda row: row.usage.idle_bytes, numbers.memory, False
     ),
     "memory-share": Quantity("Share of the machine's memory", "Share", lambda row: row.memory_share, _percent),
-    "energy": Quantity("Energy per operation", "Energy", lambda row: row.usage.joules_per_op, numbers.energy),
-    "watts": Quantity("Mean power", "Power", lambda row: row.usage.watts, numbers.power),
-    "p50": Quantity("Median latency", "p50", lambda row: row.usage.p50_ns, numbers.time),
-    "p99": Quantity("99th percentile of latency", "p99", lambda row: row.usage.p99_ns, numbers.time),
+    "energy": Quantity(
+        "Energy per operation", "Energy", lambda row: row.usage.joules_per_op, numbers.energy, timed=False
+    ),
+    "watts": Quantity("Mean power", "Power", lambda row: row.usage.watts, numbers.power, timed=False),
+    "p50": Quantity("Median latency", "p50", lambda row: row.usage.p50_ns, numbers.time, timed=False),
+    "p99": Quantity("99th percentile of latency", "p99", lambda row: row.usage.p99_ns, numbers.time, timed=False),
 }
 
 

@@ -213,7 +213,7 @@ def _theirs(row: Row | None, quoted: dict[int, float], value: str) -> Cell:
         if not row.work.size:
             return Cell()
         figure = figure / row.work.size if value == "time-per-byte" else row.work.size * 1e9 / figure
-    return Cell(QUANTITIES[value].write(figure, numbers.USUAL), figure)
+    return Cell(numbers.unpadded(QUANTITIES[value].write(figure, numbers.USUAL)), figure)
 
 
 def _means(cells: Sequence[Cell], cases: Sequence[Row | None]) -> list[Cell]:
