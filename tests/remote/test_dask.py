@@ -127,4 +127,4 @@ def test_a_scheduler_that_is_not_there_is_named(closed_port):
 def test_without_dask_the_error_names_the_extra(closed_port):
     Path("distributed.py").write_text("raise ImportError")
     done = ciphermark("run", *WORK, "--dask", f"127.0.0.1:{closed_port}", status=2, env={"PYTHONPATH": "."})
-    assert "pip install 'ciphermark[fleet]'" in done.stderr
+    assert "pip install '.[fleet]'" in done.stderr

@@ -24,7 +24,9 @@ try:
 
     from ciphermark.remote.worker import TOPIC
 except ImportError:
-    raise InputError("--dask needs Dask, which is not installed", "Run: pip install 'ciphermark[fleet]'") from None
+    raise InputError(
+        "--dask needs Dask, which is not installed", "In a clone of ciphermark, run: pip install '.[fleet]'"
+    ) from None
 
 CONNECT_SECONDS = 6
 RETRIES = 2
