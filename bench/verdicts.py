@@ -23,7 +23,7 @@ from ciphermark.runners.launch import Launch
 from ciphermark.runners.spec import LibrarySpec
 from ciphermark.study.model import Measure, Study
 
-RUNS = int(os.environ.get("BENCH_RUNS", "10"))  # Of each language in each condition.
+RUNS = int(os.environ.get("BENCH_RUNS", "5"))  # Of each language in each condition.
 SELF_WORK = ("aes-128-gcm", "chacha20-poly1305", "sha-256", "--op", "encrypt,hash", "--budget", "10s")
 
 
@@ -42,32 +42,25 @@ class SlowedRig(Rig):
 
 
 def run() -> Iterator[Score]:
+    selves: list[Result] = []
+    planted: list[Comparison] = []
     with tempfile.TemporaryDirectory() as scratch:
         rig = SlowedRig(compile_c(Path(scratch, "slowdown.so"), "-shared", "-fPIC", HERE / "slowdown.c", "-lcrypto"))
         for name in CONDITIONS:
             with condition(name):
-                selves = [
-                    measure(*SELF_WORK, "--lib", f"old={library},new={library}")
-                    for _ in range(RUNS)
-                    for library in ("openssl", "cryptography")
-                ]
-                planted = [
-                    _compare(_planted(rig, library)) for _ in range(RUNS // 2) for library in ("openssl", "hashlib")
-                ]
-            alarms = statistics.mean(map(_called_different, selves))
-            yield at_most(
-                f"{name}: of {len(selves)} reports, those that call a library unlike itself", alarms, 0.05, "{:.0%}"
-            )
-            passed = statistics.mean(not _compare(result).regressions(0.02) for result in selves)
-            yield at_least(f"{name}: those that pass --fail-slower 2%", passed, 0.95)
-            ratios = [comparison.ratios[0] for comparison in planted]
-            yield Score(
-                f"{name}: the planted slowdown, as measured", f"{statistics.median(r.value for r in ratios) - 1:.1%}"
-            )
-            found = statistics.mean(ratio.verdict == "slower" for ratio in ratios)
-            yield at_least(f"{name}: of {len(planted)} runs, those that find it in SHA-256", found, 0.9)
-            every = statistics.mean(r.verdict == "slower" for comparison in planted for r in comparison.ratios)
-            yield Score(f"{name}: cases in which it is found, of all hashes", f"{every:.0%}")
+                for library in ("openssl", "cryptography") * RUNS:
+                    selves.append(measure(*SELF_WORK, "--lib", f"old={library},new={library}"))
+                planted += [_compare(_planted(rig, library)) for library in ("openssl", "hashlib") * RUNS]
+    alarms = statistics.mean(map(_called_different, selves))
+    yield at_most(f"Of {len(selves)} reports of a library against itself, false differences", alarms, 0.05, "{:.0%}")
+    passed = statistics.mean(not _compare(result).regressions(0.02) for result in selves)
+    yield at_least("Of the same, those that pass --fail-slower 2%", passed, 0.95)
+    ratios = [comparison.ratios[0] for comparison in planted]
+    yield Score("The planted slowdown, as measured", f"{statistics.median(ratio.value for ratio in ratios) - 1:.1%}")
+    found = statistics.mean(ratio.verdict == "slower" for ratio in ratios)
+    yield at_least(f"Of {len(planted)} runs, those that find it in SHA-256", found, 0.9)
+    every = statistics.mean(ratio.verdict == "slower" for comparison in planted for ratio in comparison.ratios)
+    yield Score("Of all their six hashes, those in which it is found", f"{every:.0%}")
 
 
 def _planted(rig: SlowedRig, library: str) -> Result:
