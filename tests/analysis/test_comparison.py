@@ -71,13 +71,16 @@ def test_cases_match_across_names_only_where_that_leaves_no_doubt(base, new, exp
     assert matches(base, new) == expected
 
 
-def test_the_gate_stays_strict_when_every_case_differs_from_one():
+def test_the_gate_stays_strict_when_most_cases_differ_from_one():
     def at_the_limit(seed):
-        sides = (("old", 1000), ("new", 1500))
-        truths = [case("md5", ns, size=n, library=label, noise=0.02) for n in range(1, 31) for label, ns in sides]
+        truths = [
+            case("md5", ns, size=size, library=label, noise=0.02)
+            for size in range(30)
+            for label, ns in (("old", 1000), ("new", 1500 if size else 1000))
+        ]
         merged = merge([make_result(truths, seed=seed)])
         return judge(pair_labels(merged.rows, "old"), merged.sites)
 
-    tables = [at_the_limit(seed) for seed in range(20)]
-    assert sum(any(ratio.low > 1.5 for ratio in each.ratios) for each in tables) > 2
-    assert sum(bool(each.regressions(0.5)) for each in tables) <= 2
+    tables = [at_the_limit(seed) for seed in range(60)]
+    assert sum(any(ratio.low > 1.5 for ratio in each.ratios) for each in tables) > 15  # By the table's intervals.
+    assert sum(bool(each.regressions(0.5)) for each in tables) <= 6

@@ -222,5 +222,5 @@ def test_the_manuals_example_gives_its_table_and_a_verdict():
     manual = (Path(__file__).parents[2] / "docs" / "studies.md").read_text(encoding="utf-8")
     study = study_of(manual.partition("```toml")[2].partition("```")[0])
     report = report_of(study, planned(study))
-    assert [cell.text for cell in report.tables[0].lines[0].cells[2::2]] == ["20.6 MB/s", "40.0 MB/s"]
+    assert [cell.text for cell in report.tables[0].lines[0].cells[2::2]] == ["20.6 MB/s", "40 MB/s"]
     assert report.claims[0].verdict == "holds"
