@@ -1,9 +1,11 @@
 import pytest
 from scripted import Script, ScriptedRig, measure
+from synthetic import case, make_result
 
 from ciphermark.analysis import sizes
 from ciphermark.analysis.ranking import rank
 from ciphermark.analysis.ratios import ratio
+from ciphermark.analysis.rows import make_rows
 
 
 @pytest.fixture(autouse=True)
@@ -76,3 +78,11 @@ def test_three_quiet_processes_tell_apart_a_gap_of_half_in_a_large_table():
     run = measure(rig, "md5", sizes=tuple(range(20)), budget=2)
     assert len(run.rows[0].figure.by_process) == 3
     assert {tuple(place.rank for place in group.places) for group in rank(run.rows)} == {(1, 1, 3)}
+
+
+def test_work_done_block_by_block_can_cross_work_done_at_once():
+    lengths = (256, 300, 400)
+    truths = [case("rsa-2048-oaep", 10 * size, size=size, blockwise=True) for size in lengths]
+    truths += [case("rsa-4096-oaep", 3500, size=size) for size in lengths]
+    (found,) = sizes.crossovers(sizes.curves(make_rows(make_result(truths))))
+    assert (found.large.algorithm.id, found.between) == ("rsa-4096-oaep", (300, 400))

@@ -6,7 +6,7 @@ import pytest
 from vectors.samples import write
 
 from ciphermark.errors import InputError
-from ciphermark.vectors import read_vectors, run_vector_files, run_vectors
+from ciphermark.vectors import read_vectors, run_vector_files
 
 # For the files of each pattern: the records that fit the catalog, and all their records as SOURCES.md counts them.
 COUNTS = {
@@ -84,12 +84,14 @@ def test_a_library_passes_every_record_of_the_algorithms_that_it_offers(library,
 )
 def test_one_corrupted_record_is_one_failure(vectors, ready_library, tmp_path, name, sound, corrupt):
     file = read_vectors(write(tmp_path, name, (vectors / name).read_text().replace(sound, corrupt, 1)))
-    tally = run_vectors(file, "pycryptodome", ready_library("pycryptodome").launch)
+    (tally,) = run_vector_files([file], "pycryptodome", ready_library("pycryptodome").launch)
     assert (tally.passed, tally.failed) == (file.records - 1, 1)
 
 
 def test_signatures_with_their_verdicts_swapped_all_fail(vectors, ready_library, tmp_path):
     text = (vectors / "ecdsa/SigVer.rsp").read_text()
     swapped = text.replace("Result = P", "Result = f").replace("Result = F", "Result = P")
-    tally = run_vectors(read_vectors(write(tmp_path, "SigVer.rsp", swapped)), "pyca", ready_library("pyca").launch)
+    (tally,) = run_vector_files(
+        [read_vectors(write(tmp_path, "SigVer.rsp", swapped))], "pyca", ready_library("pyca").launch
+    )
     assert (tally.passed, tally.failed) == (0, 30)

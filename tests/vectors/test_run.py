@@ -7,7 +7,7 @@ from vectors.samples import MESSAGE, write
 from ciphermark.cli.vectors import verify_vectors
 from ciphermark.runners.launch import Launch
 from ciphermark.runners.spec import LibrarySpec, parse_libraries
-from ciphermark.vectors import read_vectors, run_vector_files, run_vectors
+from ciphermark.vectors import read_vectors, run_vector_files
 
 # Offers SHA-256 and GCM. It dies on the one, and gives zeros, or `unsupported`, for the other.
 FAULTY = r"""
@@ -50,7 +50,7 @@ def load(tmp_path):
     ids=["cbc", "gcm", "ccm", "xts", "sha-256", "hmac"],
 )
 def test_each_of_nists_layouts_passes(ready_library, load, text, expected):
-    assert counts(run_vectors(load(text), "pyca", ready_library("cryptography").launch)) == expected
+    assert counts(run_vector_files([load(text)], "pyca", ready_library("cryptography").launch)[0]) == expected
 
 
 def test_a_corrupted_record_fails_alone_in_every_library(library, load):
@@ -59,7 +59,9 @@ def test_a_corrupted_record_fails_alone_in_every_library(library, load):
         pytest.skip("the library has no AES-128-GCM")
     last = sound.vectors[-1]
     tag = last.forms[0].calls[0].expected[-16:]
-    tally = run_vectors(load(samples.gcm_decrypt().replace(tag.hex(), tag[::-1].hex())), library.id, library.launch)
+    (tally,) = run_vector_files(
+        [load(samples.gcm_decrypt().replace(tag.hex(), tag[::-1].hex()))], library.id, library.launch
+    )
     assert counts(tally) == (2, 1, 2)
     assert tally.failures == {
         last.line: f"aes-128-gcm encrypt gave {tag[:8].hex()} from byte 32, where the file has {tag[::-1][:8].hex()}"
@@ -77,7 +79,7 @@ def test_a_crash_costs_only_its_own_records_and_accepting_a_forgery_fails(load):
 
 
 def test_a_record_that_the_library_refuses_is_skipped_even_if_it_must_be_rejected(load):
-    tally = run_vectors(load(samples.gcm_decrypt()), "shy", Launch((sys.executable, "-c", FAULTY, "shy")))
+    (tally,) = run_vector_files([load(samples.gcm_decrypt())], "shy", Launch((sys.executable, "-c", FAULTY, "shy")))
     assert (counts(tally), tally.skips["the library refuses the record: weak key"]) == ((0, 0, 5), 3)
 
 

@@ -3,7 +3,7 @@
 import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ciphermark.analysis.ratios import Contrast, Ratio, contrast, holm_alpha
 from ciphermark.analysis.rows import Row
@@ -31,7 +31,6 @@ class Group:
     work: Work  # With no algorithm.
     threads: int
     places: tuple[Placed, ...]
-    alpha: float  # The level at which any two of its rows are told apart.
 
 
 def rank(rows: Iterable[Row]) -> list[Group]:
@@ -39,8 +38,7 @@ def rank(rows: Iterable[Row]) -> list[Group]:
     tables: dict[str, dict[tuple[Kind, Work, int], list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         if row.figure:
-            like_work = replace(row.work, algorithm="", blockwise=False)
-            tables[row.host][row.algorithm.kind, like_work, row.case.threads].append(row)
+            tables[row.host][row.algorithm.kind, row.work.like(), row.case.threads].append(row)
     groups = []
     for host, table in tables.items():
         for members in table.values():
@@ -49,7 +47,7 @@ def rank(rows: Iterable[Row]) -> list[Group]:
         alpha = holm_alpha([pair for pairs in doubts.values() for pair in pairs.values()])
         for key in sorted(table, key=_order):
             ties = [pair for pair, gap in doubts[key].items() if not gap.differs(alpha)]
-            groups.append(Group(host, *key, _places(table[key], ties), alpha))
+            groups.append(Group(host, *key, _places(table[key], ties)))
     return groups
 
 

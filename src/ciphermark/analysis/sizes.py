@@ -64,7 +64,7 @@ def crossovers(all_curves: Iterable[Curve]) -> list[Crossover]:
     rivals: dict[object, list[dict[int, Row]]] = defaultdict(list)
     for curve in all_curves:
         row = curve.rows[0]
-        job = (row.host, row.algorithm.kind, replace(row.work, algorithm="", size=None), row.case.threads)
+        job = (row.host, row.algorithm.kind, row.work.like(sized=False), row.case.threads)
         rivals[job].append({row.work.size or 0: row for row in curve.rows})
     found = []
     for field in rivals.values():

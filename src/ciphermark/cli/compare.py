@@ -7,6 +7,7 @@ import click
 from ciphermark.analysis.comparison import Pair, judge, pair_labels, pair_runs
 from ciphermark.cli import output as shared
 from ciphermark.cli import reader_may_leave
+from ciphermark.cli.filters import filter_options
 from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.report.comparison import comparison_report, comparison_sheet, pass_sentence, regression_sentence
 from ciphermark.report.document import Report, make_report
@@ -25,7 +26,7 @@ from ciphermark.units import parse_percent
 )
 @shared.format_option
 @shared.output_option
-@shared.filter_options
+@filter_options
 def command(
     paths: tuple[Path, ...],
     base_label: str | None,

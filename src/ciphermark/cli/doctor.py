@@ -1,5 +1,3 @@
-import textwrap
-
 import click
 
 from ciphermark import runs
@@ -8,9 +6,7 @@ from ciphermark.measure.checkup import Checkup, check_up
 from ciphermark.remote import boards
 from ciphermark.remote.messages import Errand
 from ciphermark.report import numbers
-from ciphermark.report.table import printable
-
-_WIDTH = 80
+from ciphermark.report.terminal import hanging
 
 
 @click.command()
@@ -57,8 +53,8 @@ def _show(host: str, checkup: Checkup) -> None:
     }
     for name, fact in facts.items():
         if fact:
-            click.echo(textwrap.fill(printable(fact), _WIDTH, initial_indent=f"{name:14}", subsequent_indent=" " * 14))
+            click.echo(hanging(f"{name:14}", fact, 14))
     for text in [f"Warning: {notice.text}" for notice in checkup.notices] or [
         "Nothing here should spoil a measurement."
     ]:
-        click.echo("\n" + textwrap.fill(printable(text), _WIDTH))
+        click.echo("\n" + hanging("", text, 0))

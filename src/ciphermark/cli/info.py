@@ -1,6 +1,5 @@
 """`ciphermark info`."""
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -10,6 +9,7 @@ from ciphermark import catalog
 from ciphermark.catalog import Algorithm, BlockCipher, Kind, Mode, Security
 from ciphermark.cli.completion import algorithm_names
 from ciphermark.errors import InputError
+from ciphermark.report.terminal import hanging
 from ciphermark.runners.client import Hello
 from ciphermark.runners.inventory import offers
 from ciphermark.units import format_size
@@ -57,10 +57,8 @@ def show(heading: str, facts: Iterable[Fact]) -> None:
     click.echo(heading)
     for label, text in facts:
         start = f"  {label}".ljust(LABEL_WIDTH)
-        for line in textwrap.wrap(
-            text, WIDTH, initial_indent=start, subsequent_indent=" " * LABEL_WIDTH, break_on_hyphens=False
-        ):
-            click.echo(line)
+        if text:
+            click.echo(hanging(start, text, LABEL_WIDTH, WIDTH))
 
 
 def trade_offs(mode: Mode) -> list[Fact]:

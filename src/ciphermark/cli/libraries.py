@@ -1,7 +1,6 @@
 """`ciphermark list libraries`."""
 
 import shlex
-import textwrap
 
 import click
 
@@ -9,10 +8,10 @@ from ciphermark.cli.hosts import ssh_option
 from ciphermark.remote import boards
 from ciphermark.remote.messages import Errand
 from ciphermark.report.table import printable
+from ciphermark.report.terminal import hanging
 from ciphermark.runners.inventory import Holding, holdings
 from ciphermark.runners.manifest import manifests
 
-WIDTH = 80
 COMMAND_LEADS = ("To get it: ", "To build it: ", "The log is ")
 
 
@@ -43,7 +42,7 @@ def _show(held: list[Holding], where: str = "") -> None:
     widths = [max(len(row[column]) for row in rows) + 2 for column in range(4)]
     for *cells, backend in rows:
         start = "".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True))
-        click.echo(_wrapped(start, backend, len(start)))
+        click.echo(hanging(start, backend, len(start)))
     if unbuilt := [library.spec.name for library in held if library.state == "not built"]:
         click.echo("\nTo build one that is not built, or all of them:")
         click.echo(f"  ciphermark setup {unbuilt[0]}{where}\n  ciphermark setup --all{where}")
@@ -64,10 +63,5 @@ def _advice(library: Holding) -> str:
     for lead in COMMAND_LEADS:
         fact, found, rest = detail.partition(lead)
         if found:
-            return f"{_wrapped('', fact + lead, 2)}\n  {rest}"
-    return _wrapped(f"{library.spec.name}: ", detail, 2)
-
-
-def _wrapped(start: str, text: str, indent: int) -> str:
-    filled = textwrap.fill(text, WIDTH, initial_indent=start, subsequent_indent=" " * indent, break_on_hyphens=False)
-    return filled or start.rstrip()
+            return f"{hanging('', fact + lead, 2)}\n  {rest}"
+    return hanging(f"{library.spec.name}: ", detail, 2)

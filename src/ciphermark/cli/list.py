@@ -1,13 +1,12 @@
 """`ciphermark list`."""
 
-import textwrap
-
 import click
 
 from ciphermark import catalog
 from ciphermark.catalog import Algorithm, Kind
 from ciphermark.cli import libraries
 from ciphermark.cli.info import WIDTH, offering, show, trade_offs
+from ciphermark.report.terminal import hanging
 from ciphermark.runners.inventory import offers
 from ciphermark.study.load import bundled_studies, load_study
 
@@ -96,7 +95,7 @@ def list_studies() -> None:
         click.echo(f"{name}: {study.title}")
         facts = f"{len(study.claims)} claims; a budget of {study.budget:g} s; libraries: {needed}."
         for paragraph in (study.description, facts):
-            click.echo(textwrap.fill(paragraph, WIDTH, initial_indent="  ", subsequent_indent="  "))
+            click.echo(hanging("  ", " ".join(paragraph.split()), 2, WIDTH))
         click.echo()
     click.echo("To run one: ciphermark run --study NAME [--quick]\nTo write your own: ciphermark new")
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from ciphermark.analysis.merge import MergeBy
-from ciphermark.cli.output import by_option, filter_options, read_results, warn, write_output
+from ciphermark.cli.filters import filter_options
+from ciphermark.cli.output import by_option, read_results, warn, write_output
 from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.report import charts, numbers
 from ciphermark.report.document import make_report

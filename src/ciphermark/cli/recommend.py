@@ -9,7 +9,7 @@ from ciphermark import catalog
 from ciphermark.analysis.recommendation import Needs, fit_algorithms, recommend, shortlist
 from ciphermark.cli import output as shared
 from ciphermark.cli.measuring import measure_study
-from ciphermark.errors import CiphermarkError, InputError, suggest
+from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.plan import PUBLIC_KEY_SIZES
 from ciphermark.report import terminal
 from ciphermark.report.document import Report, make_report
@@ -18,8 +18,8 @@ from ciphermark.report.table import printable
 from ciphermark.report.view import Filters, View
 from ciphermark.results.reader import Result, read_result
 from ciphermark.runners.inventory import holdings
-from ciphermark.runners.manifest import LANGUAGES, manifests
-from ciphermark.runners.spec import LANGUAGE_ALIASES, LibrarySpec
+from ciphermark.runners.manifest import manifests
+from ciphermark.runners.spec import LibrarySpec, parse_language
 from ciphermark.study.flags import parse_operations, split
 from ciphermark.study.model import Measure, Study
 from ciphermark.units import parse_duration, parse_size
@@ -67,7 +67,7 @@ def command(
         catalog.find_kind(kind),
         None if size is None else parse_size(size),
         parse_operations(op),
-        tuple(map(_language, split(language))),
+        tuple(map(parse_language, split(language))),
         min_bits,
         post_quantum,
         nist_approved,
@@ -85,14 +85,6 @@ def command(
         shared.warn(report)
     if source is None and (failed := [row for row in report.rows if row.status == "failed"]):
         raise CiphermarkError(printable(f"{failed[0].case} failed, and was not considered: {failed[0].reason}"))
-
-
-def _language(word: str) -> str:
-    known = {name.lower(): name for name in LANGUAGES}
-    spelled = (LANGUAGE_ALIASES | {"cpp": "c++", "csharp": "c#"}).get(word.lower(), word.lower())
-    if spelled not in known:
-        raise InputError(f"There is no library for the language {word!r}", suggest(word, known))
-    return known[spelled]
 
 
 def _measure(needs: Needs, budget: float) -> Result:

@@ -6,6 +6,7 @@ import click
 
 from ciphermark.analysis.merge import MergeBy
 from ciphermark.cli import output as shared
+from ciphermark.cli.filters import filter_options
 from ciphermark.report.document import make_report
 from ciphermark.report.pivot import DIMENSIONS
 from ciphermark.report.quantities import QUANTITIES
@@ -30,7 +31,7 @@ from ciphermark.study.flags import split
     help=f"What a pivot's cells hold: {', '.join(QUANTITIES)}.",
 )
 @shared.by_option
-@shared.filter_options
+@filter_options
 def command(
     paths: tuple[Path, ...],
     named_format: str | None,

@@ -1,6 +1,5 @@
 """`ciphermark verify --vectors`."""
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,13 +9,13 @@ import click
 from ciphermark import catalog
 from ciphermark.cli import reader_may_leave
 from ciphermark.report.table import printable
+from ciphermark.report.terminal import hanging
 from ciphermark.runners.build import Unavailable, prepare_all
 from ciphermark.runners.client import Refusal, RunnerDied
 from ciphermark.runners.manifest import manifests
 from ciphermark.runners.spec import LibrarySpec, all_libraries
 from ciphermark.vectors import Tally, VectorFile, read_vectors, run_vector_files
 
-WIDTH = 80
 FAILURES_SHOWN = 3
 
 
@@ -90,8 +89,7 @@ def _counts(passed: int, failed: int, skipped: int) -> str:
 
 
 def _line(text: str, indent: int) -> None:
-    text, first, later = printable(text), " " * indent, " " * (indent + 2)
-    click.echo(textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False))
+    click.echo(hanging(" " * indent, text, indent + 2))
 
 
 def _warn(message: str) -> None:

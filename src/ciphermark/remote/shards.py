@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ciphermark import catalog
+from ciphermark.analysis.earlier import earlier_on
 from ciphermark.measure import budget
-from ciphermark.measure.request import Earlier, Forecast, Request
+from ciphermark.measure.request import Forecast, Request
 from ciphermark.results.reader import HostResult
 from ciphermark.study.case import Case
 
@@ -32,7 +33,7 @@ def shard(request: Request, host: HostResult, forecast: Forecast) -> list[Reques
         if case.id not in host.outcomes:
             # What is ranked together, at every number of threads: those are compared too.
             kind = catalog.algorithms()[case.work.algorithm].kind
-            groups[kind, replace(case.work, algorithm="", blockwise=False)].append(case)
+            groups[kind, case.work.like()].append(case)
     request = replace(request, ceiling=budget.ceiling(request.study.budget, len(cases)))
     shards = [
         _narrow(request, host, group, max(LEAST_SECONDS, sum(least[case] + spare * _weight(case) for case in group)))
@@ -41,16 +42,6 @@ def shard(request: Request, host: HostResult, forecast: Forecast) -> list[Reques
     if not shards and not host.ends:  # Only a sitting's end makes a host complete.
         return [replace(request, only=())]
     return sorted(shards, key=lambda each: -(each.study.budget or 0))
-
-
-def earlier_on(host: HostResult) -> Earlier:
-    return Earlier(
-        host.machine,
-        tuple(host.libraries.values()),
-        tuple(host.outcomes),
-        {key: len({(each.sitting, each.process) for each in batches}) for key, batches in host.samples.items()},
-        sum(sum(batch.ns) for batches in host.samples.values() for batch in batches) / 1e9,
-    )
 
 
 def _narrow(request: Request, host: HostResult, cases: Sequence[Case], seconds: float) -> Request:

@@ -1,22 +1,19 @@
 """Tables that only some results have the data for: random costs, sizes, threads and whole commands."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from ciphermark.analysis.rows import Row
 from ciphermark.analysis.sizes import Crossover, Curve
 from ciphermark.catalog import Kind
 from ciphermark.report import naming, numbers
+from ciphermark.report.grouping import grouped
 from ciphermark.report.quantities import INTERVAL, QUANTITIES, TIME, interval_cell
 from ciphermark.report.table import Cell, Column, Line, Table, label, make_table, note_on_last, text
 from ciphermark.study.case import Case
 
 MOST_CURVES = 6
 MOST_CROSSOVERS = 3
-
-T = TypeVar("T")
 
 
 def random_cost_tables(rows: Sequence[Row], name_hosts: bool) -> list[Table]:
@@ -40,14 +37,15 @@ def size_tables(curves: Sequence[Curve], crossings: Sequence[Crossover], name_ho
         job = replace(row.work, size=None)
         return naming.job_title(row.algorithm.kind, job, row.case.threads, row.host if name_hosts else "")
 
-    crossings_of = _grouped(crossings, lambda each: title(each.small))
+    crossings_of = grouped(crossings, lambda each: title(each.small))
     columns = (*naming.CONTENDER, Column("Per message"), Column("Per byte"), Column("Fits within"))
     tables = []
-    for job, own in _grouped(curves, lambda curve: title(curve.rows[0])).items():
+    for job, own in grouped(curves, lambda curve: title(curve.rows[0])).items():
         own.sort(key=lambda curve: -(curve.rows[-1].bytes_per_s or 0))
-        shown, crossed = (own, crossings_of[job]) if whole else (own[:MOST_CURVES], crossings_of[job][:MOST_CROSSOVERS])
+        every = crossings_of.get(job, [])
+        shown, crossed = (own, every) if whole else (own[:MOST_CURVES], every[:MOST_CROSSOVERS])
         notes = list(map(crossover_sentence, crossed))
-        if len(shown) < len(own) or len(crossed) < len(crossings_of[job]):
+        if len(shown) < len(own) or len(crossed) < len(every):
             notes.append("--details shows the rest.")
         tables.append(make_table("sizes", f"Cost by size: {job}", columns, list(map(_curve_line, shown)), notes))
     return tables
@@ -76,7 +74,7 @@ def thread_tables(rows: Sequence[Row], gains: Mapping[tuple[str, Case], float], 
     threaded.sort(key=lambda row: (row.algorithm.id, naming.library_name(row), row.case.threads))
     columns = (*naming.CONTENDER, Column("Threads", key=True), *map(Column, ("Total ops/s", "Scaling", "p50", "p99")))
     tables = []
-    for job, own in _grouped(threaded, title).items():
+    for job, own in grouped(threaded, title).items():
         lines = [_thread_line(row, gains.get((row.host, row.case))) for row in own]
         if any(row.case.threads > 1 for row in own):
             tables.append(make_table("threads", f"Threads: {job}", columns, lines))
@@ -128,11 +126,4 @@ def _work_cell(row: Row) -> Cell:
 
 
 def _by_host(rows: Iterable[Row], name_hosts: bool) -> dict[str, list[Row]]:
-    return _grouped(rows, lambda row: f", on {row.host}" if name_hosts else "")
-
-
-def _grouped(items: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:
-    found: dict[str, list[T]] = defaultdict(list)
-    for item in items:
-        found[key(item)].append(item)
-    return found
+    return grouped(rows, lambda row: f", on {row.host}" if name_hosts else "")

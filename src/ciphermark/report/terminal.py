@@ -1,6 +1,7 @@
 """A page as plain text."""
 
 import itertools
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
@@ -23,6 +24,14 @@ def render(page: Page, width: int = 80, colour: bool = False) -> str:
 
 def paragraph(text: str, width: int = 80, indent: str = "") -> list[str]:
     return [indent + line for line in wrap(printable(text), width - len(indent))]
+
+
+def hanging(start: str, text: str, indent: int, width: int = 80) -> str:
+    """`start` begins the first line, and the later ones are indented. Commands in the text stay whole at hyphens."""
+    filled = textwrap.fill(
+        printable(text), width, initial_indent=start, subsequent_indent=" " * indent, break_on_hyphens=False
+    )
+    return filled or start.rstrip()
 
 
 def _page(page: Page, width: int) -> Iterator[Styled]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ciphermark.errors import InputError, suggest
-from ciphermark.runners.manifest import manifests
+from ciphermark.runners.manifest import LANGUAGES, manifests
 
-LANGUAGE_ALIASES = {"golang": "go", "js": "javascript"}
+_LANGUAGE_ALIASES = {"golang": "go", "js": "javascript"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,14 @@ def find_library(name: str) -> str:
     if written_in := _written_in(name):
         raise InputError(f"{name} is a language, not a library", f"Choose from: {', '.join(written_in)}.")
     raise InputError(f"There is no library {name!r}", suggest(name, manifests()))
+
+
+def parse_language(word: str) -> str:
+    if language := _language(word):
+        return language
+    raise InputError(
+        f"There is no library for the language {word!r}", suggest(word, [each.lower() for each in LANGUAGES])
+    )
 
 
 def parse_libraries_or_languages(texts: Iterable[str], *, check_paths: bool = True) -> list[LibrarySpec]:
@@ -102,9 +110,14 @@ def _split(item: str) -> tuple[str | None, str, str | None]:
     return readings[0]
 
 
-def _written_in(language: str) -> list[str]:
-    plain = LANGUAGE_ALIASES.get(_plain(language), _plain(language))
-    return [entry.id for entry in manifests().values() if plain == _plain(entry.language)]
+def _language(word: str) -> str | None:
+    plain = _LANGUAGE_ALIASES.get(_plain(word), _plain(word))
+    return next((name for name in LANGUAGES if _plain(name) == plain), None)
+
+
+def _written_in(word: str) -> list[str]:
+    language = _language(word)
+    return [entry.id for entry in manifests().values() if entry.language == language]
 
 
 def _plain(name: str) -> str:

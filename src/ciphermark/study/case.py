@@ -1,7 +1,7 @@
 """A case: one library doing one stated piece of work."""
 
 import hashlib
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 
 from ciphermark.study.model import RANDOM, Accel, Message, Scope
@@ -39,6 +39,10 @@ class Work:
     aad: int = 0
     blockwise: bool = False
     password: bool = False
+
+    def like(self, *, sized: bool = True) -> "Work":
+        """Equal for work that may be compared between algorithms."""
+        return replace(self, algorithm="", blockwise=False, size=self.size if sized else None)
 
     @property
     def variant(self) -> str:

@@ -2,6 +2,6 @@
 
 from ciphermark.vectors.model import Tally, VectorFile
 from ciphermark.vectors.read import read_vectors
-from ciphermark.vectors.run import run_vector_files, run_vectors
+from ciphermark.vectors.run import run_vector_files
 
-__all__ = ["Tally", "VectorFile", "read_vectors", "run_vector_files", "run_vectors"]
+__all__ = ["Tally", "VectorFile", "read_vectors", "run_vector_files"]

@@ -22,10 +22,6 @@ class _Batch:
     calls: Sequence[Call]  # All of one operation.
 
 
-def run_vectors(file: VectorFile, label: str, launch: Launch) -> Tally:
-    return run_vector_files([file], label, launch)[0]
-
-
 def run_vector_files(files: Iterable[VectorFile], label: str, launch: Launch) -> list[Tally]:
     """One process serves all the files. Raises RunnerDied or a Refusal only if the runner cannot even say hello."""
     library = _Library(launch)

@@ -7,6 +7,7 @@ from ciphermark.report import naming, numbers
 from ciphermark.report.charts import one_job, wording
 from ciphermark.report.charts.model import GAIN, THROUGHPUT, Bars, Chart, Cluster, Grid, Lines, Reading, Series
 from ciphermark.report.document import Report
+from ciphermark.report.grouping import grouped
 
 MAX_LINES = 8  # As many as there are colours.
 MAX_HOST_BARS = 4  # More hosts than this get a grid.
@@ -18,7 +19,7 @@ Key = Callable[[Row], Hashable]
 
 def size_jobs(report: Report) -> list[list[Row]]:
     def job(row: Row) -> Hashable:
-        return row.host, row.algorithm.kind, wording.like_work(row, sized=False), row.case.threads
+        return row.host, row.algorithm.kind, row.work.like(sized=False), row.case.threads
 
     return _followed(_sized(report), job, wording.contender)
 
@@ -33,7 +34,7 @@ def sizes(report: Report, rows: list[Row]) -> Chart:
 
 def host_size_cases(report: Report) -> list[list[Row]]:
     def case(row: Row) -> Hashable:
-        return wording.contender(row), wording.like_work(row, sized=False), row.case.threads, _workload(report, row)
+        return wording.contender(row), row.work.like(sized=False), row.case.threads, _workload(report, row)
 
     cases = _followed(_sized(report), case, _host)
     return sorted((rows for rows in cases if len(set(map(_host, rows))) > 1), key=lambda rows: -_pace(rows[-1]))
@@ -49,11 +50,11 @@ def hosts_by_size(report: Report, rows: list[Row]) -> Chart:
 
 def thread_jobs(report: Report) -> list[list[Row]]:
     scaled = [row for row in _measured(report) if (row.host, row.case) in report.scaling]
-    return _followed(scaled, lambda row: (row.host, row.algorithm.kind, wording.like_work(row)), wording.contender)
+    return _followed(scaled, lambda row: (row.host, row.algorithm.kind, row.work.like()), wording.contender)
 
 
 def threads(report: Report, rows: list[Row]) -> Chart:
-    runs = wording.grouped(sorted(rows, key=lambda row: row.case.threads), wording.contender)
+    runs = grouped(sorted(rows, key=lambda row: row.case.threads), wording.contender)
     leads, cut = wording.shortlist(sorted((run[-1] for run in runs.values()), key=_ns), MAX_LINES, "line")
     labels, shared = wording.names(leads)
     speeds = wording.Speeds(leads)
@@ -68,7 +69,7 @@ def threads(report: Report, rows: list[Row]) -> Chart:
     first = rows[0]
     cpus = [f"The machine has {numbers.counted(first.machine.cpus, 'CPU')}."] if first.machine else []
     return Chart(
-        naming.job_title(first.algorithm.kind, wording.like_work(first)),
+        naming.job_title(first.algorithm.kind, first.work.like()),
         wording.subtitle("Thread scaling", shared, wording.place(report, first)),
         Lines(GAIN, "Number of threads", ticks, series, ideal="perfect scaling"),
         [*cut, "Each point is a ratio of means as found, with no interval.", *cpus],
@@ -77,13 +78,13 @@ def threads(report: Report, rows: list[Row]) -> Chart:
 
 def host_jobs(report: Report) -> list[list[Row]]:
     def job(row: Row) -> Hashable:
-        return row.algorithm.kind, wording.like_work(row), row.case.threads, _workload(report, row)
+        return row.algorithm.kind, row.work.like(), row.case.threads, _workload(report, row)
 
     return _followed(_measured(report), job, wording.contender)
 
 
 def hosts(report: Report, rows: list[Row]) -> Chart:
-    cases = wording.grouped(sorted(rows, key=_ns), wording.contender)
+    cases = grouped(sorted(rows, key=_ns), wording.contender)
     leads, notes = wording.shortlist([on[0] for on in cases.values()], MAX_CONTENDERS)
     labels, shared = wording.names(leads)
     by_host = [{row.host: row for row in cases[wording.contender(lead)]} for lead in leads]
@@ -108,13 +109,13 @@ def hosts(report: Report, rows: list[Row]) -> Chart:
         if len(shown) < len(fastest_first):
             notes.append(f"Only the fastest {len(shown)} of {len(fastest_first)} hosts, going by the first column.")
     notes += speeds.notes
-    title = naming.job_title(rows[0].algorithm.kind, wording.like_work(rows[0]), rows[0].case.threads)
+    title = naming.job_title(rows[0].algorithm.kind, rows[0].work.like(), rows[0].case.threads)
     return Chart(title, wording.subtitle("Hosts side by side", shared), shape, notes)
 
 
 def _followed(rows: Iterable[Row], chart: Key, line: Key) -> list[list[Row]]:
     """The rows of each chart, without the lines that would have only one point."""
-    charts = [wording.grouped(own, line).values() for own in wording.grouped(rows, chart).values()]
+    charts = [grouped(own, line).values() for own in grouped(rows, chart).values()]
     return [kept for lines in charts if (kept := [row for points in lines if len(points) > 1 for row in points])]
 
 
@@ -145,7 +146,7 @@ def _pace(row: Row) -> float:
 
 
 def _curves(rows: list[Row], line: Key) -> list[list[Row]]:
-    return sorted(wording.grouped(rows, line).values(), key=lambda curve: -_pace(curve[-1]))
+    return sorted(grouped(rows, line).values(), key=lambda curve: -_pace(curve[-1]))
 
 
 def _size_chart(subtitle: str, labels: Sequence[str], curves: list[list[Row]], cut: list[str]) -> Chart:
@@ -158,7 +159,7 @@ def _size_chart(subtitle: str, labels: Sequence[str], curves: list[list[Row]], c
     cut = [note.replace(".", ", going by the largest size.") for note in cut]
     first = curves[0][0]
     return Chart(
-        naming.job_title(first.algorithm.kind, wording.like_work(first, sized=False), first.case.threads),
+        naming.job_title(first.algorithm.kind, first.work.like(sized=False), first.case.threads),
         subtitle,
         Lines(THROUGHPUT, "Message size (bytes, log scale)", ticks, series),
         [*cut, wording.WHISKERS, *speeds.notes],

@@ -6,6 +6,7 @@ from ciphermark.report import naming, numbers
 from ciphermark.report.charts import wording
 from ciphermark.report.charts.model import Bars, Box, Boxes, Chart, Cluster, Dot, Grid, Scatter, Shape
 from ciphermark.report.document import Report
+from ciphermark.report.grouping import grouped
 
 MAX_BARS = 15
 MAX_DOTS = 16
@@ -44,8 +45,8 @@ def grid_jobs(report: Report) -> list[list[Row]]:
 
 
 def grid(report: Report, rows: list[Row]) -> Chart:
-    algorithms = list(wording.grouped(rows, wording.algorithm_name))
-    libraries = list(wording.grouped(rows, wording.library_name))
+    algorithms = list(grouped(rows, wording.algorithm_name))
+    libraries = list(grouped(rows, wording.library_name))
     down, across = algorithms[:MAX_GRID_ROWS], libraries[:MAX_GRID_COLUMNS]
     shown = {
         (down.index(algorithm), across.index(library)): row
@@ -68,9 +69,9 @@ def strength_jobs(report: Report) -> list[list[Row]]:
 
 
 def strength(report: Report, rows: list[Row]) -> Chart:
-    best = [same[0] for same in wording.grouped(rows, wording.algorithm_name).values()]
+    best = [same[0] for same in grouped(rows, wording.algorithm_name).values()]
     # The fastest at each strength is what the chart is for, so those are the last to go.
-    leaders = [same[0] for same in wording.grouped(best, _bits).values()]
+    leaders = [same[0] for same in grouped(best, _bits).values()]
     kept = list(dict.fromkeys(row.case for row in leaders + best))[:MAX_DOTS]
     shown = [row for row in best if row.case in kept]
     speeds = wording.Speeds(shown)
@@ -111,5 +112,5 @@ def _bits(row: Row) -> int:
 
 def _chart(report: Report, rows: list[Row], subject: list[str], shape: Shape, notes: list[str]) -> Chart:
     first = rows[0]
-    title = naming.job_title(first.algorithm.kind, wording.like_work(first), first.case.threads)
+    title = naming.job_title(first.algorithm.kind, first.work.like(), first.case.threads)
     return Chart(title, wording.subtitle(*subject, wording.place(report, first)), shape, notes)

@@ -1,30 +1,16 @@
 """What all kinds of chart share: speeds, names, titles and notes."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from ciphermark.analysis.rows import MARKS, Row
 from ciphermark.report import naming, numbers
 from ciphermark.report.charts.model import RATE, THROUGHPUT, Reading, Scale
 from ciphermark.report.document import Report
+from ciphermark.report.grouping import grouped
 from ciphermark.report.quantities import is_bulk
-from ciphermark.study.case import Work
 
 WHISKERS = "Whiskers are 95% intervals."
-
-Key = TypeVar("Key", bound=Hashable)
-
-
-def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
-    found: dict[Key, list[Row]] = {}
-    for row in rows:
-        found.setdefault(key(row), []).append(row)
-    return found
-
-
-def like_work(row: Row, *, sized: bool = True) -> Work:
-    return replace(row.work, algorithm="", blockwise=False, size=row.work.size if sized else None)
 
 
 def contender(row: Row) -> tuple[object, ...]:
