@@ -124,7 +124,7 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
 
 
 def _still_warming(processes: Sequence[Sequence[float]]) -> bool:
-    """Whether, in three processes of four, the last third of the quiet samples is clearly faster than the first third."""
+    """Whether, in three processes of four, the last third of the quiet samples is clearly faster than the first."""
     gains = [
         stats.median(times[: len(times) // 3]) / stats.median(times[-(len(times) // 3) :])
         for times in processes

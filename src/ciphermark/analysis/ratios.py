@@ -15,7 +15,7 @@ LEAST_GAP = 0.005
 BETWEEN_RUNS = 0.02
 # Student's t at a whole table's level is enormous for a few processes, since they cannot rule out any scatter at all.
 # Quiet figures are known better: a ratio of two seldom scatters this much from process to process.
-QUIET_SCATTER, QUIET_SCATTER_WEIGHT = 0.05, 6
+QUIET_SCATTER, QUIET_SCATTER_WEIGHT = 0.08, 6
 
 
 @dataclass(frozen=True)
