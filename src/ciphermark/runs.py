@@ -10,10 +10,10 @@ from typing import Literal, Protocol
 
 from ciphermark import __version__
 from ciphermark.analysis import advice
-from ciphermark.analysis.earlier import earlier_on
 from ciphermark.analysis.rows import make_rows
 from ciphermark.errors import InputError
 from ciphermark.measure import engine
+from ciphermark.measure.earlier import earlier_on
 from ciphermark.measure.request import Emit, Event, Forecast, Progress, Request
 from ciphermark.results.reader import Result
 from ciphermark.results.records import FORMAT_VERSION, Header, Record
