@@ -10,6 +10,8 @@ from pathlib import Path
 
 from bench.product import HERE, PROGRAM, compile_c, measure, nanoseconds
 from bench.scores import Score, at_most
+from ciphermark import stats
+from ciphermark.analysis.figure import QUIET_QUANTILE
 from ciphermark.analysis.rows import make_rows
 from ciphermark.machine import system
 from ciphermark.results.quiet import quiet_positions
@@ -32,7 +34,7 @@ def run() -> Iterator[Score]:
                 key = (row.work.algorithm, row.work.size)
                 ours[key].append(nanoseconds(row))
                 for _ in range(PROCESSES if row.work.size else 0):
-                    bare[key] += _quiet_median(loop, BARE_NAMES[key[0]], key[1], level)
+                    bare[key] += _quiet_ns(loop, BARE_NAMES[key[0]], key[1], level)
     for (algorithm, size), times in bare.items():
         own, plain = statistics.median(ours[algorithm, size]), statistics.median(times)
         what = f"{algorithm}, {size} B: {own:.0f} ns against {plain:.0f} ns in a bare C loop"
@@ -43,13 +45,13 @@ def run() -> Iterator[Score]:
     )
 
 
-def _quiet_median(loop: Path, name: str, size: int | None, level: Level) -> list[float]:
+def _quiet_ns(loop: Path, name: str, size: int | None, level: Level) -> list[float]:
     """The bare loop's laps are sifted by the same probe, or the comparison would show the noise and not the harness."""
     with system.pinned(level.cpu):
         lines = subprocess.run([loop, name, str(size)], capture_output=True, text=True, check=True).stdout.splitlines()
     shares, times = zip(*(map(float, line.split()) for line in lines), strict=True)
     quiet = [times[at] for at in quiet_positions(shares, level)]
-    return [statistics.median(quiet)] if len(quiet) >= 10 else []
+    return [stats.quantile(quiet, QUIET_QUANTILE)] if len(quiet) >= 10 else []
 
 
 def _help_seconds() -> float:

@@ -26,7 +26,7 @@ def noisy(seed, scripts):
 def test_the_headline_is_the_quiet_core_s_and_the_mean_as_found_shows_the_rest():
     run = measure(noisy(1, {"only": Script(**UNEVEN)}), "md5", "sha-256", budget=2)
     md5, sha = run.rows
-    assert md5.figure.ns == pytest.approx(1000, rel=0.005)
+    assert md5.figure.ns == pytest.approx(993.3, rel=0.003)  # The lower quartile of 1,000 ns with 1% of jitter.
     assert md5.figure.as_found > 1250
     assert ratio(md5, sha).value == pytest.approx(1, rel=0.005)
 

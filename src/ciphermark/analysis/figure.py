@@ -12,6 +12,7 @@ from ciphermark.results.quiet import MIN_QUIET_SAMPLES, VOUCHED_NS, quiet_positi
 from ciphermark.results.records import Level, Samples
 
 MIN_PROCESSES = 2
+QUIET_QUANTILE = 0.25
 # Allowances are 95% half-widths, as logarithms, for what repeating the process within one run cannot show.
 LEAST_DRIFT = 0.015
 NO_QUIET_TIME = 0.25
@@ -150,11 +151,14 @@ def _pool(batches: Sequence[Samples], levels: Mapping[str, Level]) -> dict[Proce
 
 
 def _quiet_ns(pool: _Pool) -> float:
-    """The median in cycles, at the mean clock rate: a plain median would jump between a stepping clock's rates."""
+    """The lower quartile, since a burst that falls between two probes only ever adds time.
+
+    It is taken in cycles, at the mean clock rate: in nanoseconds it would jump between a stepping clock's rates.
+    """
     if len(pool.quiet_ghz) != len(pool.quiet_ns):
-        return stats.median(pool.quiet_ns)
+        return stats.quantile(pool.quiet_ns, QUIET_QUANTILE)
     cycles = [ns * ghz for ns, ghz in zip(pool.quiet_ns, pool.quiet_ghz, strict=True)]
-    return stats.median(cycles) / stats.mean(pool.quiet_ghz)
+    return stats.quantile(cycles, QUIET_QUANTILE) / stats.mean(pool.quiet_ghz)
 
 
 def _disturbance(batches: Sequence[Samples], levels: Mapping[str, Level], basis: Basis) -> float:
