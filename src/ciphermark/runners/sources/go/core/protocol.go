@@ -30,6 +30,7 @@ type reply struct {
 
 // Serve answers requests on standard input until it ends.
 func Serve(library Library) {
+	warmHeap()
 	library.Algorithms["null"] = nullAlgorithm
 	state := &session{library: library, lists: map[string][][]byte{}, jobs: map[string]*job{}}
 	input := bufio.NewReaderSize(os.Stdin, 1<<16)
