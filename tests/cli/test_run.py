@@ -74,7 +74,8 @@ def test_keys_and_kems_are_measured_and_checked():
         "keygen,encapsulate,decapsulate",
         "--lib",
         "cryptography",
-        *QUICK,
+        "--budget",
+        "3s",
     )
     assert [row["status"] for row in rows] == ["ok"] * 5
     assert all("generated-key" in row["checks"] for row in rows if row["operation"] == "keygen")

@@ -216,3 +216,11 @@ def test_a_long_message_can_be_quiet_and_a_run_of_slow_calls_does_not_cry_shared
 def test_cold_calls_get_their_arithmetic_mean():
     run, _ = alone(Script(cost=lambda call: call.chance.choice([1e6, 9e6])), scopes=("cold",))
     assert run.row().figure.ns == pytest.approx(run.row().figure.as_found)
+
+
+def test_a_check_far_slower_than_foretold_does_not_cost_a_quick_case_its_place():
+    def cost(call):
+        return 1e6 if call.algorithm == "md5" else 9e9 if len(call.input) == MIB else 1000 * len(call.input)
+
+    run, _ = alone(Script(cost=cost), "md5", "sha-256", sizes=(MIB,), budget=4)
+    assert [row.status for row in run.rows] == ["ok", "ok"]

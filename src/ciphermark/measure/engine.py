@@ -79,7 +79,8 @@ class _Run:
         seconds = 0.0
         stopped_early = False
         if request.goal == "measure" and still_open(entries):
-            budget.admit(entries, ceiling - vetting.spent_seconds, checked=True)
+            # Checks that ran longer than foretold must not cost the quick cases their place.
+            budget.admit(entries, max(ceiling - vetting.spent_seconds, ceiling / 4), checked=True)
             seconds = request.study.budget or budget.choose(still_open(entries), vetting.spent_seconds)
             stopped_early = self._sample(sitting, vetting, still_open(entries), seconds)
             self._warn(health.advice(before, health.read(self.cpu), self.cpu) | level.advice(gauge))
