@@ -94,7 +94,7 @@ class Gauge:
         """The quiet fraction of a millisecond's readings."""
         shares = [self.read()[0] for _ in range(MIN_CLUSTER + 10)]
         quiet = self._quiet()
-        return stats.mean([abs(share / quiet - 1) <= self.probe.tolerance for share in shares]) if quiet else 0.0
+        return stats.mean([self._is_at(quiet, share) for share in shares]) if quiet else 0.0
 
     def await_clock(self, before: Reading, after: Reading) -> Reading:
         """Gives a clock that a sample lowered the time to recover, so that the next case does not pay for it."""
@@ -106,7 +106,7 @@ class Gauge:
 
     def level(self) -> Level:
         quiet = self._last_quiet = self._quiet()
-        clocks = [ghz for share, ghz in self._unsummed if quiet and abs(share / quiet - 1) <= self.probe.tolerance]
+        clocks = [ghz for share, ghz in self._unsummed if quiet and self._is_at(quiet, share)]
         if len(clocks) >= MIN_CLUSTER and self.probe.kind == "native":
             self._clocks.append(stats.quantile(clocks, 0.75))  # Up to half follow a case that lowers it.
             self._unsummed.clear()
@@ -138,6 +138,9 @@ class Gauge:
         with contextlib.suppress(OSError):  # It is only a cache.
             self._file.parent.mkdir(parents=True, exist_ok=True)
             self._file.write_text(json.dumps(codec.to_data(Memory(learned, time.time(), tuple(clocks[-CLOCKS_KEPT:])))))
+
+    def _is_at(self, quiet: float, share: float) -> bool:
+        return abs(share / quiet - 1) <= self.probe.tolerance
 
     def _learned(self) -> float | None:
         centre = quiet_bin(self._histogram)

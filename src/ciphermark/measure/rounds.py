@@ -47,7 +47,7 @@ class Rounds:
                 began = sitting.elapsed()
                 with sitting.rig.pinned(sitting.cpu):
                     early.append(self._sample(left, processes - number, spare=processes > USUAL_PROCESSES))
-                for seat in dict.fromkeys(self._seats.values()):
+                for seat in self._each_seat():
                     seat.finish()
                 self._spent += charge + sitting.elapsed() - began
             finally:
@@ -65,6 +65,9 @@ class Rounds:
         one_round = sum(max(5 * entry.cost_ns, LONGEST_SAMPLE_NS) for entry in self._quick) / 1e9
         by_rounds = self._seconds * self._quick_share / (2 * ENOUGH_QUIET * one_round) if one_round else math.inf
         return max(USUAL_PROCESSES, int(min(by_start_up, by_rounds, MOST_PROCESSES)))
+
+    def _each_seat(self) -> list[Seat]:
+        return list(dict.fromkeys(self._seats.values()))
 
     def _quotas_left(self) -> bool:
         return any(entry.quota for entry in still_open(self._slow))
@@ -87,7 +90,7 @@ class Rounds:
                 seat.settle_in()
 
     def _close(self) -> None:
-        seats, self._seats = list(dict.fromkeys(self._seats.values())), {}
+        seats, self._seats = self._each_seat(), {}
         for seat in seats:
             seat.abandon()
         self._sitting.emit(self._sitting.gauge.level())
@@ -130,7 +133,7 @@ class Rounds:
 
     def _seek_quiet_cpu(self, *, always: bool = False) -> None:
         if (always or not self._sitting.gauge.was_quiet()) and self._sitting.seek_quiet_cpu():
-            for seat in dict.fromkeys(self._seats.values()):
+            for seat in self._each_seat():
                 seat.pin()
 
     def _slow_seconds_left(self) -> float:
