@@ -64,7 +64,11 @@ def test_every_command_has_help_with_examples_of_itself(path):
 def test_help_imports_nothing_heavy():
     listing = ciphermark("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     modules = {line.rpartition("|")[2].strip() for line in listing.splitlines()}
-    assert {name for name in modules if name.startswith("ciphermark.")} == {"ciphermark.cli", "ciphermark.errors"}
+    assert {name for name in modules if name.startswith("ciphermark.")} == {
+        "ciphermark.cli",
+        "ciphermark.cli.streams",
+        "ciphermark.errors",
+    }
     assert not modules & {"rich", "matplotlib", "numpy", "jinja2", "pydantic", "cryptography", "Crypto", "dask"}
 
 
@@ -204,12 +208,21 @@ def test_output_to_a_full_disk_is_one_clear_line(arguments):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "status"), [(("md5",), 0), (("des-cbc",), 1), (("--vectors", "MD5.rsp"), 1)], ids=str
+    ("command", "status"),
+    [
+        ("verify md5", 0),
+        ("verify des-cbc", 1),
+        ("verify --vectors MD5.rsp", 1),
+        ("run md5 --budget 0.3s", 0),
+        ("run des-cbc", 1),
+        ("run des-cbc --dry-run", 1),
+        ("run md55", 2),
+    ],
 )
-def test_verify_keeps_its_status_even_if_the_reader_leaves(arguments, status):
+def test_a_command_keeps_its_status_even_if_the_reader_leaves(command, status):
     Path("MD5.rsp").write_text(f"Len = 0\nMsg = 00\nMD = {'0' * 32}\n")
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([PROGRAM, "verify", *arguments, "--lib", "hashlib"], stdout=writer, check=False)
+    done = subprocess.run([PROGRAM, *command.split(), "--lib", "hashlib"], stdout=writer, stderr=writer, check=False)
     os.close(writer)
     assert done.returncode == status

@@ -1,19 +1,14 @@
 """The command line: the only code that prints or exits. Each command is the `command` of one module here."""
 
-import contextlib
-import errno
 import gc
 import importlib
-import io
-import os
-import sys
-from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from ciphermark import __version__
-from ciphermark.errors import CiphermarkError, InputError, suggest
+from ciphermark.cli import streams
+from ciphermark.errors import CiphermarkError, suggest
 
 INTERRUPTED = 130
 
@@ -31,20 +26,6 @@ COMMANDS = {
     "setup": "Build the runners of more libraries.",
     "doctor": "Say how fit this machine is for measuring.",
 }
-
-
-@contextlib.contextmanager
-def reader_may_leave() -> Iterator[None]:
-    """A reader such as `head` may have seen enough. What follows this block, and so the exit status, still counts."""
-    try:
-        yield
-    except OSError as error:
-        if error.filename or error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EFBIG):
-            raise
-        # Keeps Python from flushing what is left into the closed pipe or the full disk.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno != errno.EPIPE:
-            raise InputError(f"Cannot write the output: {error.strerror}", "Make room, or send it elsewhere.") from None
 
 
 class Commands(click.Group):
@@ -65,8 +46,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with reader_may_leave():
-                return super().invoke(ctx)
+            return super().invoke(ctx)
         except CiphermarkError as error:
             from ciphermark.report.table import printable
 
@@ -87,7 +67,6 @@ def main() -> None:
       ciphermark run aead --size 1400 --budget 5s
       ciphermark recommend aead --size 1400
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # As reports are, in every locale.
+    streams.prepare()
     # A large result is millions of objects that all stay alive, and searching them for cycles doubles a report's time.
     gc.set_threshold(100_000)

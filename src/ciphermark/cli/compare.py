@@ -6,7 +6,6 @@ import click
 
 from ciphermark.analysis.comparison import Pair, judge, pair_labels, pair_runs
 from ciphermark.cli import output as shared
-from ciphermark.cli import reader_may_leave
 from ciphermark.cli.filters import filter_options
 from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.report.comparison import comparison_report, comparison_sheet, pass_sentence, regression_sentence
@@ -58,8 +57,7 @@ def command(
     chosen = set(map(id, filters.apply(both.rows, both.sites)))
     comparison = judge([pair for pair in pairs if id(pair.base) in chosen or id(pair.new) in chosen], both.sites)
     report = comparison_report(both, comparison, title, allowed)
-    with reader_may_leave():
-        shared.emit(report, results, chosen_format, output, comparison_sheet(both, comparison))
+    shared.emit(report, results, chosen_format, output, comparison_sheet(both, comparison))
     if allowed is not None:
         if regressions := comparison.regressions(allowed):
             raise CiphermarkError(printable(regression_sentence(regressions, allowed)))

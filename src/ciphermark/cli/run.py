@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ciphermark import plan, runs
-from ciphermark.cli import INTERRUPTED, reader_may_leave
+from ciphermark.cli import INTERRUPTED
 from ciphermark.cli.hosts import dask_option, ssh_option
 from ciphermark.cli.measuring import progress
 from ciphermark.cli.work import WorkFlags, work_options
@@ -136,8 +136,7 @@ def _measure(place: runs.Place, hosts: list[str], order: runs.Order, writer: Res
     except CiphermarkError:
         _show(writer.result)
         raise
-    with reader_may_leave():
-        _show(writer.result)
+    _show(writer.result)
     click.echo(f"The result is in {click.format_filename(writer.path)}", err=True)
     return status
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from ciphermark import catalog
-from ciphermark.cli import reader_may_leave
 from ciphermark.report.table import printable
 from ciphermark.report.terminal import hanging
 from ciphermark.runners.build import Unavailable, prepare_all
@@ -31,10 +30,9 @@ def verify_vectors(paths: Iterable[Path | str], algorithm_name: str | None, spec
     by_library, all_ran = _run(files, specs)
     passed, failed, skipped = _sums([tally for tallies in by_library for tally in tallies])
     libraries = f"{len(by_library)} {'library' if len(by_library) == 1 else 'libraries'}"
-    with reader_may_leave():
-        for index, file in enumerate(files):
-            _show(file, [tallies[index] for tallies in by_library])
-        click.echo(f"Total over {libraries}: {_counts(passed, failed, skipped)}")
+    for index, file in enumerate(files):
+        _show(file, [tallies[index] for tallies in by_library])
+    click.echo(f"Total over {libraries}: {_counts(passed, failed, skipped)}")
     if not passed and not failed:
         _warn("Error: No record was run.")
     return 0 if passed and all_ran and not failed else 1
@@ -93,5 +91,4 @@ def _line(text: str, indent: int) -> None:
 
 
 def _warn(message: str) -> None:
-    with reader_may_leave():
-        click.echo(printable(message), err=True)
+    click.echo(printable(message), err=True)

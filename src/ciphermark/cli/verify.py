@@ -5,7 +5,6 @@ import click
 
 from ciphermark import catalog, runs
 from ciphermark.catalog import Algorithm
-from ciphermark.cli import reader_may_leave
 from ciphermark.cli.completion import algorithm_names, library_names
 from ciphermark.cli.measuring import run_in_memory
 from ciphermark.errors import InputError
@@ -65,9 +64,8 @@ def command(
         Measure((each.id,), labels, parse_operations(op) or _operations(each), sizes or _sizes(each)) for each in named
     )
     result = run_in_memory(Study("Checks", measures), specs, goal="verify")
-    with reader_may_leave():
-        for host in result.hosts.values():
-            _show(host)
+    for host in result.hosts.values():
+        _show(host)
     raise SystemExit(runs.exit_status(result))
 
 

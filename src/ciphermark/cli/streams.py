@@ -1,0 +1,35 @@
+"""Standard output and error when their reader leaves, as `head` does, or their disk fills."""
+
+import io
+import sys
+from typing import Any
+
+from ciphermark.errors import InputError
+
+
+_STDERR = 2
+
+
+class _Outlet(io.FileIO):
+    """Drops what nobody can read any more, so that the command still ends with its own exit status."""
+
+    failed = False
+
+    def write(self, data: Any) -> int:
+        try:
+            return len(data) if self.failed else super().write(data)
+        except OSError as error:
+            self.failed = True
+            if isinstance(error, BrokenPipeError) or self.fileno() == _STDERR:
+                return len(data)
+            raise InputError(f"Cannot write the output: {error.strerror}", "Make room, or send it elsewhere.") from None
+
+
+def prepare() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream and stream is getattr(sys, f"__{name}__") and not stream.isatty():
+            outlet = io.BufferedWriter(_Outlet(stream.fileno(), "w", closefd=False))
+            setattr(sys, name, io.TextIOWrapper(outlet, stream.encoding, stream.errors, line_buffering=True))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # As reports are, in every locale.
