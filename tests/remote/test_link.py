@@ -63,6 +63,19 @@ def test_the_engine_is_sent_only_when_the_board_lacks_it(stand_in_ssh, bare_pyth
     assert len(list(Path("cache/engines").iterdir())) == 1
 
 
+def test_engines_unused_for_a_month_are_removed_and_the_one_in_use_is_not(stand_in_ssh, bare_python):
+    stand_in_ssh(f'PATH={bare_python.parent} exec /bin/sh -c "$4"')
+    ciphermark("setup", "hashlib", "--ssh", "board")
+    (current,) = Path("cache/engines").iterdir()
+    stale, recent = current.with_name("stale"), current.with_name("recent")
+    for folder in (stale, recent):
+        (folder / "ciphermark").mkdir(parents=True)
+    for folder in (stale, current):
+        os.utime(folder, (0, 0))
+    ciphermark("setup", "hashlib", "--ssh", "board")
+    assert set(current.parent.iterdir()) == {current, recent}
+
+
 def test_an_upload_that_is_cut_off_leaves_no_engine(stand_in_ssh, bare_python):
     stand_in_ssh(
         f'dd bs=1 count={len(bundle().opening) + 5000} 2>/dev/null | PATH={bare_python.parent} /bin/sh -c "$4"'

@@ -3,6 +3,7 @@
 It travels as text, and must parse in Python 3.5, so that an old board can say that it is too old.
 """
 
+import contextlib
 import hashlib
 import io
 import os
@@ -10,10 +11,12 @@ import shutil
 import signal
 import sys
 import tempfile
+import time
 import zipfile
 from pathlib import Path
 
 NEEDED = (3, 11)
+KEPT_SECONDS = 30 * 24 * 3600
 AGENT = "import sys; sys.path.insert(0, sys.argv[1]); from ciphermark.remote.agent import serve; serve()"
 
 
@@ -29,7 +32,17 @@ def start(greeting: str, digest: str, size: int, silence: int) -> None:
             unpack(receive(digest, size, silence), folder)
         except OSError as error:
             sys.exit("the engine cannot be stored in " + str(folder.parent) + ": " + str(error.strerror))
+    forget_unused(folder)
     os.execv(python, [python, "-I", "-c", AGENT, str(folder), str(silence)])
+
+
+def forget_unused(current: Path) -> None:
+    """Every version leaves an engine, and a board's card is small."""
+    with contextlib.suppress(OSError):  # It is only a cache.
+        os.utime(str(current))
+        for folder in current.parent.iterdir():
+            if time.time() - folder.stat().st_mtime > KEPT_SECONDS:
+                shutil.rmtree(str(folder))
 
 
 def find_python() -> str:
