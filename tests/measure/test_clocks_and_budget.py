@@ -1,3 +1,6 @@
+import itertools
+from collections import Counter
+
 import pytest
 from scripted import Refuse, Script, ScriptedRig, answer, measure
 
@@ -95,6 +98,33 @@ def test_a_call_of_over_a_second_takes_few_samples_and_is_marked():
     assert run.row().figure.ns == pytest.approx(3e9)
     assert {"few", "long"} <= set(run.row().marks)
     assert rig.now < 8.5e9
+    assert run.row().cpu_use == pytest.approx(1, abs=0.01)
+    assert run.row().usage.peak_bytes
+
+
+def test_a_call_of_seconds_gets_a_third_sample_before_quick_cases_get_the_rest():
+    def cost(call):
+        return 1000 if call.algorithm == "md5" else 2861 * len(call.input)
+
+    run, _ = alone(Script(cost=cost), "md5", "sha-256", sizes=(MIB,), budget=12)
+    assert run.rows[1].figure.samples == 3
+
+
+def test_slow_calls_that_overrun_leave_a_quick_case_its_samples_in_every_process():
+    long_calls = itertools.count()
+
+    def cost(call):
+        if call.algorithm == "sha-256" and len(call.input) == MIB:
+            return 0.9e9 if next(long_calls) < 2 else 9e9
+        return 1e6 if call.algorithm == "md5" else 900 * len(call.input)
+
+    run, rig = alone(Script(cost=cost), "md5", "sha-256", sizes=(MIB,), budget=15)
+    by_process = Counter()
+    for batch in run.result.hosts["here"].samples[run.rows[0].case.id]:
+        by_process[batch.process] += len(batch.ns)
+    assert rig.now > 25e9
+    assert len(by_process) >= 5
+    assert min(by_process.values()) >= 15
 
 
 def key_search(mean):

@@ -81,6 +81,8 @@ def make_rows(result: Result) -> list[Row]:
 
 def in_turn(parts: Sequence[Row]) -> Row:
     """A row for the sum of these times. Errors are taken to add up, and processes pair as those of the parts do."""
+    if len(parts) == 1 and parts[0].rankable:
+        return parts[0]
     figures = [row.figure for row in parts if row.figure]
     total = sum(figure.ns for figure in figures)
     error = sum(figure.ns * figure.estimate.error for figure in figures) / total
@@ -89,6 +91,7 @@ def in_turn(parts: Sequence[Row]) -> Row:
     summed = replace(
         max(figures, key=lambda figure: figure.disturbance),
         ns=total,
+        as_found=sum(figure.as_found for figure in figures),
         estimate=stats.Estimate(math.log(total), error, freedom),
         by_process={key: math.log(sum(math.exp(each.by_process[key]) for each in figures)) for key in processes},
         drift=max(figure.drift for figure in figures),
@@ -103,7 +106,7 @@ def _row(host: HostResult, key: str, case: Case) -> Row:
         raise InputError(
             f"The result holds {case.work.algorithm!r}, which is not in this catalog", "Upgrade ciphermark."
         )
-    outcome = host.outcomes.get(key, Outcome(host.name, key, "ok"))
+    outcome = host.outcomes.get(key) or Outcome(host.name, key, "ok")
     checked = host.checked.get(key)
     batches = host.samples.get(key, [])
     library = host.libraries.get((case.library, case.accel))
@@ -125,9 +128,6 @@ def _row(host: HostResult, key: str, case: Case) -> Row:
         "unfinished": key not in host.outcomes,
     }
     user, system = (_total(batches, name) for name in ("user_ns", "system_ns"))
-    commands = user is not None and system is not None
-    cpu = (user or 0) + (system or 0) if commands else _total(batches, "cpu_ns")
-    elapsed = sum(sum(batch.ns) for batch in batches) if commands else _total(batches, "elapsed_ns")
     return Row(
         host.name,
         host.machine,
@@ -137,15 +137,26 @@ def _row(host: HostResult, key: str, case: Case) -> Row:
         "ok",
         "",
         figure,
-        host.usage.get(key, Usage(host.name, key)),
+        host.usage.get(key) or Usage(host.name, key),
         checks=checked.checks,
         checked_calls=sum(batch.checked_calls for batch in batches),
         marks=tuple(mark for mark in MARKS if marks.get(mark)),
         keys=checked.keys,
-        cpu_use=cpu / elapsed if cpu and elapsed else None,
+        cpu_use=_cpu_use(batches),
         user_ns=None if user is None else user / figure.calls,
         system_ns=None if system is None else system / figure.calls,
     )
+
+
+def _cpu_use(batches: Sequence[Samples]) -> float | None:
+    """From the samples that have a CPU time: one that was taken as a check has none."""
+    cpu = elapsed = 0
+    for batch in batches:
+        if batch.user_ns is not None and batch.system_ns is not None:
+            cpu, elapsed = cpu + batch.user_ns + batch.system_ns, elapsed + sum(batch.ns)
+        elif batch.cpu_ns is not None and batch.elapsed_ns is not None:
+            cpu, elapsed = cpu + batch.cpu_ns, elapsed + batch.elapsed_ns
+    return cpu / elapsed if cpu and elapsed else None
 
 
 def _total(batches: Sequence[Samples], name: str) -> int | None:

@@ -15,6 +15,8 @@ SECONDS_PER_QUICK_CASE = 0.08
 LEAST_QUICK_NS = 3_000_000  # Ten of the shortest samples.
 SLOW_NS = 1e9  # From here a case may have fewer samples.
 DRAWS_FOR_A_RANK = 10  # Of a random cost, with two to spare.
+SLOW_SAMPLES = 3  # Where there is room: an interval from two is three times as wide.
+ASSURED_SHARE = 0.1  # Of the budget, shared equally, however much the slowest cases take.
 MOST_VISITS = {"cold": 30, "heavy": 10}
 _TRANSFER_NS_PER_BYTE = 2.0  # Filling, piping and fingerprinting a message.
 _MEMORY_SHARE = 0.85
@@ -141,18 +143,30 @@ def fit_memory(entries: Sequence[Entry], free: int | None) -> None:
             entry.alone = resident > min(room / 3, 2**31)
 
 
-def share_out(entries: Sequence[Entry], seconds: float) -> float:
+def set_slow_apart(entries: Sequence[Entry]) -> None:
+    """A call of seconds would hold up the rounds, and in a process of its own it gives its peak memory too."""
+    for entry in still_open(entries):
+        entry.alone |= entry.cost_ns >= SLOW_NS and not entry.workload.random_cost
+
+
+def is_owed(entry: Entry) -> bool:
+    """Whether it gets another sample even when the time is up."""
+    return bool(least_samples(entry)) or entry.samples < entry.assured
+
+
+def share_out(entries: Sequence[Entry], seconds: float, assured_seconds: float) -> float:
     """Gives each slow case its quota of samples. Returns the seconds left for the cases that are in every round.
 
-    Every case gets its least, and then an equal share of the time. A random cost first gets enough draws for a rank,
-    as far as there is room, and then several shares.
+    Every case gets its least, and then an equal share of the time, of no less than `assured_seconds`. As far as there
+    is room, a call of seconds first gets enough samples for a useful interval, and a random cost enough draws for a
+    rank and then several shares.
     """
 
     def quota(entry: Entry, share: float) -> int:
         most = MOST_VISITS["cold" if entry.case.work.scope == "cold" else "heavy"] if entry.alone else 200
         weight = 4 if entry.workload.random_cost else 1
-        least = max(least_samples(entry), draws if entry.workload.random_cost else 0)
-        return max(least, min(most, int(weight * share / max(sample_ns(entry), 1))))
+        wanted = draws if entry.workload.random_cost else min(draws, SLOW_SAMPLES) - entry.samples
+        return max(least_samples(entry), wanted, min(most, int(weight * share / max(sample_ns(entry), 1))))
 
     quick = [least_ns(entry) for entry in entries if in_every_round(entry)]
     slow = [entry for entry in entries if not in_every_round(entry)]
@@ -163,11 +177,13 @@ def share_out(entries: Sequence[Entry], seconds: float) -> float:
     draws = DRAWS_FOR_A_RANK
     while draws and slow_ns(0) + sum(quick) > 0.85 * seconds * 1e9:
         draws -= 1
-    low, high = 0.0, seconds * 1e9
+    low, high = assured_seconds * 1e9, max(seconds, assured_seconds) * 1e9
     for _ in range(24):
         middle = (low + high) / 2
         fits = slow_ns(middle) + sum(max(least, middle) for least in quick) <= seconds * 1e9
         low, high = (middle, high) if fits else (low, middle)
     for entry in slow:
         entry.quota = quota(entry, low)
-    return max(sum(quick) / 1e9, seconds - slow_ns(low) / 1e9) if quick else 0.0
+        # A random cost may have been foretold far too low, so only its least is assured.
+        entry.assured = 0 if entry.workload.random_cost else int(assured_seconds * 1e9 / max(sample_ns(entry), 1))
+    return max(sum(quick) / 1e9, len(quick) * assured_seconds, seconds - slow_ns(low) / 1e9) if quick else 0.0

@@ -1,6 +1,6 @@
 """What a run would warn of on this machine, found in a few seconds with no library."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ciphermark import stats
 from ciphermark.machine import facts, health, system
@@ -29,7 +29,7 @@ class Checkup:
 def check_up(host: str, wanted_cpu: int | None, rig: Rig | None = None) -> Checkup:
     rig, cpu = rig or Rig(), choose_cpu(wanted_cpu)
     machine, before = facts.describe(cpu), health.read(cpu)
-    gauge = level.Gauge(rig.probe(), machine, host, "", cpu)
+    gauge = level.Gauge(rig.probe(), machine, host, "")
     taken = 0
     with system.locked(system.measuring_lock()), rig.pinned(cpu):
         began = now = rig.now_ns()
@@ -38,7 +38,7 @@ def check_up(host: str, wanted_cpu: int | None, rig: Rig | None = None) -> Check
                 gauge.read()
                 now, last = rig.now_ns(), now
                 taken += now - last if now - last > _GAP_NS else 0
-            learned = gauge.level()
+            learned = replace(gauge.level(), cpu=cpu)
     gauge.remember()
     warnings = health.advice(before, health.read(cpu), cpu) | level.advice(gauge)
     taken_part = taken / max(now - began, 1)

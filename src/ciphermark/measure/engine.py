@@ -55,7 +55,7 @@ class _Run:
         request, emit = self.request, self.emit
         entries = self._enter(self._plan())
         judges = Judges(self.shelf)
-        gauge = level.Gauge(self.rig.probe(), self.machine, self.host, self.name, self.cpu)
+        gauge = level.Gauge(self.rig.probe(), self.machine, self.host, self.name)
         sitting = Sitting(self.name, self.host, self.rig, emit, judges, gauge, self.cpu, random.Random(request.seed))
         sitting.spare_cpus = cores.like(self.cpu) if request.cpu is None else ()
         vetting = Vetting(sitting, self.roster, self.shelf)
@@ -79,6 +79,7 @@ class _Run:
         seconds = 0.0
         stopped_early = False
         if request.goal == "measure" and still_open(entries):
+            budget.set_slow_apart(entries)
             # Checks that ran longer than foretold must not cost the quick cases their place.
             budget.admit(entries, max(ceiling - vetting.spent_seconds, ceiling / 4), checked=True)
             seconds = request.study.budget or budget.choose(still_open(entries), vetting.spent_seconds)
@@ -154,12 +155,13 @@ class _Run:
         earlier, study = self.request.earlier, self.request.study
         self.roster.close()
         left = max(seconds - vetting.spent_seconds - (earlier.sampled_seconds if earlier else 0), seconds / 10)
-        quick_seconds = budget.share_out(entries, left)
+        assured = budget.ASSURED_SHARE * seconds / len(entries)
+        quick_seconds = budget.share_out(entries, left, assured)
         together, alone = [entry for entry in entries if not entry.alone], [entry for entry in entries if entry.alone]
         visiting = sum(entry.quota * budget.sample_ns(entry) for entry in alone) / 1e9
         sitting.seconds, sitting.began_ns = left, self.rig.now_ns()
 
-        rounds = Rounds(sitting, together, max(left - visiting, quick_seconds, 1e-3), quick_seconds)
+        rounds = Rounds(sitting, together, max(left - visiting, quick_seconds, 1e-3), quick_seconds, assured)
         rounds.run()
         self.roster.close()
         visits = Visits(sitting, energy.find_meter())

@@ -32,6 +32,7 @@ class Entry:
     samples: int = 0
     alone: bool = False  # It gets a fresh process to itself for every sample.
     quota: int = 0  # Samples still to take, if it is too slow to be in every round.
+    assured: int = 0  # Samples that it gets in all, even when the time is up.
     latencies: list[int] | None = None  # Single calls' times, if percentiles are wanted.
     suspect_runs: int = 0  # In a row, in which the runner's clock seemed slow.
     has_usage: bool = False

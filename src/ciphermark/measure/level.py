@@ -56,10 +56,9 @@ class Memory:
 class Gauge:
     """A probe, and all that it has read."""
 
-    def __init__(self, probe: Probe, machine: Machine, host: str, sitting: str, cpu: int | None) -> None:
+    def __init__(self, probe: Probe, machine: Machine, host: str, sitting: str) -> None:
         self.probe = probe
         self._names = (host, sitting)
-        self.cpu = cpu
         self._bin_width = probe.tolerance / BINS_PER_TOLERANCE
         self._histogram: Counter[int] = Counter()
         self._recent: deque[float] = deque(maxlen=WITNESSES)
@@ -116,7 +115,7 @@ class Gauge:
             if clocks
         ]
         spread = round(max(spreads, default=0.0), 5)
-        return Level(*self._names, self.probe.kind, quiet and round(quiet, 4), self.probe.tolerance, spread, self.cpu)
+        return Level(*self._names, self.probe.kind, quiet and round(quiet, 4), self.probe.tolerance, spread)
 
     @property
     def clocks(self) -> list[float]:

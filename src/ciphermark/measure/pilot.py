@@ -7,7 +7,7 @@ from ciphermark.measure.entry import Entry
 from ciphermark.measure.step import load
 from ciphermark.measure.workload import FORWARDS, Workload
 
-TRIED_AT_ONCE_BYTES = 16 * 1024
+TRIED_AT_ONCE_BYTES = 32 * 1024
 _LADDER = (1024, 8 * 1024, 64 * 1024, 512 * 1024, 4 * 1024 * 1024)
 _CLEAR_RISE_NS = 2_000_000
 

@@ -20,12 +20,15 @@ REVIEW_SECONDS, FLUSH_SECONDS = 0.05, 1.0
 
 
 class Rounds:
-    def __init__(self, sitting: Sitting, entries: Sequence[Entry], seconds: float, quick_seconds: float) -> None:
-        """`quick_seconds` is the part of `seconds` that the slow cases' quotas leave."""
+    def __init__(
+        self, sitting: Sitting, entries: Sequence[Entry], seconds: float, quick_seconds: float, assured: float
+    ) -> None:
+        """`quick_seconds` is what the slow cases' quotas leave. If those overrun, a quick case still has `assured`."""
         self._sitting, self._entries, self._seconds = sitting, entries, seconds
         self._quick = [entry for entry in entries if budget.in_every_round(entry)]
         self._slow = [entry for entry in entries if not budget.in_every_round(entry)]
         self._quick_share = quick_seconds / seconds if seconds else 0.0
+        self._least_share = assured * len(self._quick) / USUAL_PROCESSES
         self._seats: dict[Entry, Seat] = {}
         self._spent = self._flushed = 0.0
         self.stopped_early = False
@@ -93,18 +96,26 @@ class Rounds:
         seats, self._seats = self._each_seat(), {}
         for seat in seats:
             seat.abandon()
-        self._sitting.emit(self._sitting.gauge.level())
+        self._sitting.record_level()
         for seat in seats:
             seat.close()
 
     def _sample(self, seconds_left: float, processes_left: int, *, spare: bool) -> bool:
         """One generation's samples. Returns whether they were precise before its time was up."""
-        sitting = self._sitting
         slow = self._slow_samples(processes_left)
-        slow_total = len(slow)
-        share = max(seconds_left - self._slow_seconds_left(), 0.0) / processes_left
+        share = max((seconds_left - self._slow_seconds_left()) / processes_left, self._least_share)
         # Waiting for quiet time may use up later generations' time, though never all of it.
-        overtime = share * min(processes_left, 2.5 if spare else 1.5)
+        precise = self._run_rounds(slow, share, overtime=share * min(processes_left, 2.5 if spare else 1.5))
+        while slow:
+            self._sample_slow(slow.pop())
+        for entry in still_open(self._entries):
+            if entry.latencies is not None and entry.case.threads == 1:
+                self._time_single_calls(entry)
+        return precise
+
+    def _run_rounds(self, slow: list[Entry], share: float, overtime: float) -> bool:
+        """For `share` seconds, or until `overtime` while cases lack quiet samples. `slow` is drawn on evenly."""
+        sitting, slow_total = self._sitting, len(slow)
         sample_ns = min(max(share * 1e9 / max(len(self._quick), 1) / 12, SHORTEST_SAMPLE_NS), LONGEST_SAMPLE_NS)
         due, quick_time, rounds, precise = still_open(self._quick), 0.0, 0, False
         reviewed = sitting.elapsed()
@@ -123,13 +134,13 @@ class Rounds:
                 precise = not over and self._all_precise(level)
                 waiting = over and quick_time < overtime and sitting.gauge.probe.kind != "none"
                 due = self._short_of_quiet(level) if waiting else [] if over or precise else still_open(self._quick)
-        while slow:
-            self._sample_slow(slow.pop())
-        for entry in still_open(self._entries):
-            if entry.latencies is not None and (tally := self._seats[entry].tally(entry)) and entry.case.threads == 1:
-                with self._seats[entry].blaming(entry):
-                    tally.time_single_calls()
         return precise
+
+    def _time_single_calls(self, entry: Entry) -> None:
+        seat = self._seats[entry]
+        if tally := seat.tally(entry):
+            with seat.blaming(entry):
+                tally.time_single_calls()
 
     def _seek_quiet_cpu(self, *, always: bool = False) -> None:
         if (always or not self._sitting.gauge.was_quiet()) and self._sitting.seek_quiet_cpu():
@@ -162,13 +173,11 @@ class Rounds:
     def _sample_slow(self, entry: Entry) -> None:
         entry.quota -= 1
         self._seek_quiet_cpu(always=True)
-        # A random cost may have been foretold far too low; such a case stops when the time is up.
-        if self._sitting.elapsed() > self._sitting.seconds and not budget.least_samples(entry):
+        if self._sitting.elapsed() > self._sitting.seconds and not budget.is_owed(entry):
             return
         self._take(entry, self._sitting.gauge.read_many(), LONGEST_SAMPLE_NS)
-        if entry.case.threads > 1 and (tally := self._seats[entry].tally(entry)):
-            with self._seats[entry].blaming(entry):
-                tally.time_single_calls()
+        if entry.case.threads > 1:
+            self._time_single_calls(entry)
         self._keep_up()
 
     def _keep_up(self) -> None:
@@ -177,7 +186,7 @@ class Rounds:
         if self._sitting.elapsed() - self._flushed < FLUSH_SECONDS:
             return
         self._flushed = self._sitting.elapsed()
-        self._sitting.emit(self._sitting.gauge.level())
+        self._sitting.record_level()
         for entry, seat in self._seats.items():
             if tally := seat.tallies.get(entry):
                 tally.flush()

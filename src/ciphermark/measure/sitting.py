@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ciphermark.measure.judges import Judges
 from ciphermark.measure.level import Gauge
@@ -35,6 +35,9 @@ class Sitting:
     def elapsed(self) -> float:
         return (self.rig.now_ns() - self.began_ns) / 1e9
 
+    def record_level(self) -> None:
+        self.emit(replace(self.gauge.level(), cpu=self.cpu))
+
     def seek_quiet_cpu(self) -> bool:
         """If the core is shared just now and another is not, moves there and returns True. Call it while pinned."""
         others = [cpu for cpu in self.spare_cpus if cpu != self.cpu]
@@ -43,7 +46,7 @@ class Sitting:
         for cpu in self.shuffler.sample(others, min(len(others), _CPUS_SCOUTED)):
             self.rig.move(cpu)
             if self.gauge.quiet_now() >= _MOSTLY_QUIET:
-                self.cpu = self.gauge.cpu = cpu
+                self.cpu = cpu
                 return True
         self.rig.move(self.cpu)
         return False

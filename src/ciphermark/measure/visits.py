@@ -33,11 +33,11 @@ class Visits:
             sitting.shuffler.shuffle(due)
             for entry in due:
                 entry.quota -= 1
-                if sitting.elapsed() < sitting.seconds or budget.least_samples(entry):
+                if sitting.elapsed() < sitting.seconds or budget.is_owed(entry):
                     with self._visit(entry, process, warm=True) as tally:
                         if tally:
                             self._sample(tally)
-                    sitting.emit(sitting.gauge.level())
+                    sitting.record_level()
                     sitting.show("Measuring")
             process += 1
 

@@ -11,6 +11,7 @@ from ciphermark.measure.workload import Workload
 from ciphermark.runners.client import Refusal, Runner
 
 SMALL_BYTES = 256  # Long enough to reach a mode's bulk loop.
+SMALL_CFB8_BYTES = 32  # Each byte costs a whole block.
 # Time allowed for each call that a runtime asks for. Small messages normally finish their count in a tenth of theirs.
 # A public-key call is too slow to count, and its inner loops are hot long before.
 _SMALL_CALL_SECONDS, _PUBLIC_KEY_SECONDS, _REAL_SIZE_SECONDS = 200e-6, 40e-6, 1e-6
@@ -41,7 +42,8 @@ def on_small_messages(runner: Runner, contestant: Contestant, workload: Workload
     if not (contestant.launch.warmup_calls and _has_small_twin(workload)):
         return
     operation = "roundtrip" if workload.work.operation == "decrypt" else workload.work.operation
-    small = workload.resized(min(workload.work.size or 0, SMALL_BYTES)).changed(operation=operation)
+    most = SMALL_CFB8_BYTES if workload.algorithm.mode == "cfb8" else SMALL_BYTES
+    small = workload.resized(min(workload.work.size or 0, most)).changed(operation=operation)
     with contextlib.suppress(Refusal):  # The timed job will meet the same trouble, and take the blame.
         load(runner, "warm", small.step(contestant.hello.algorithms))
         _repeat(contestant, lambda n: runner.run("warm", n).wall_ns, _SMALL_CALL_SECONDS)
