@@ -140,11 +140,10 @@ def discard_if_unstarted(writer: ResultWriter) -> None:
 
 def store_advice(result: Result, keep: Callable[[Record], None]) -> None:
     """Writes down the warnings that the figures give, for programs that read the file themselves."""
-    rows = make_rows(result)
-    for host in [host for host in result.hosts.values() if host.complete]:
-        for notice in advice.from_figures(host, [row for row in rows if row.host == host.name]):
-            if notice not in host.notices:
-                keep(notice)
+    finished = {name: host.notices for name, host in result.hosts.items() if host.complete}
+    for notice in advice.notices(result, make_rows(result)):
+        if notice.host in finished and notice not in finished[notice.host]:
+            keep(notice)
 
 
 def exit_status(result: Result) -> int:

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import pytest
 from scripted import Script, ScriptedRig, measure
 from synthetic import case, make_result
 
-from ciphermark.analysis import sizes
+from ciphermark.analysis import doubts, sizes
 from ciphermark.analysis.ranking import rank
-from ciphermark.analysis.ratios import ratio
+from ciphermark.analysis.ratios import contrast, ratio
 from ciphermark.analysis.rows import make_rows
 
 
@@ -42,6 +44,34 @@ def test_a_ratio_within_a_run_is_paired_and_tighter_than_one_between_runs():
     first, second = (measure(libraries(0.002, a=(1000, 0), b=(1020, 0)), "md5") for _ in range(2))
     within, between = ratio(first.row("b"), first.row("a")), ratio(second.row("b"), first.row("a"))
     assert (within.paired, within.verdict, between.paired, between.verdict) == (True, "slower", False, "tie")
+
+
+@pytest.mark.parametrize(("slowdown", "verdict"), [(1.0, "slower"), (1.5, "tie")])
+def test_a_long_call_is_not_called_slower_for_what_neighbours_cost_the_quiet_case_too(slowdown, verdict):
+    quiet, long = make_rows(make_result([case("md5", 20e6, size=64), case("sha-256", 28e6, size=64)]))
+    quiet = replace(quiet, figure=replace(quiet.figure, as_found=slowdown * quiet.figure.ns))
+    assert (quiet.figure.basis, long.figure.basis, ratio(long, quiet).verdict) == ("quiet", "long", verdict)
+
+
+def crowd(times, **more):
+    return [case("md5", ns, size=64, library=f"lib-{at}", **more) for at, ns in enumerate(times)]
+
+
+def test_a_crowded_ranking_keeps_its_real_gaps_and_tests_far_fewer_than_all_pairs(monkeypatch):
+    pairs = []
+    monkeypatch.setattr(doubts, "contrast", lambda *rows: pairs.append(rows) or contrast(*rows))
+    (group,) = rank(make_rows(make_result(crowd([1000] * 300 + [1500] * 300, noise=0.01))))
+    assert [place.rank for place in group.places] == [1] * 300 + [301] * 300
+    assert len(pairs) < 60 * 600
+
+
+def test_a_vague_case_ties_with_a_far_neighbour_in_a_crowd():
+    vague = case("sha-256", 1000, size=64, noise=0.05)
+    (alone,) = make_rows(make_result([vague]))
+    near, far = (alone.figure.ns * factor for factor in (1.001, 1.04))
+    precise = crowd([near] * 50 + [far] * 50, noise=0)
+    assert {place.rank for place in rank(make_rows(make_result(precise)))[0].places} == {1, 51}
+    assert {place.rank for place in rank(make_rows(make_result([vague, *precise])))[0].places} == {1}
 
 
 def test_three_sizes_give_the_fixed_cost_the_cost_per_byte_and_the_crossover():

@@ -24,11 +24,11 @@ def notices(result: Result, rows: Sequence[Row]) -> list[Notice]:
     for name, host in result.hosts.items():
         stored = [notice for notice in host.notices if not (notice.code == "host-lost" and host.complete)]
         codes = {notice.code for notice in stored}
-        found += stored + [notice for notice in from_figures(host, by_host[name]) if notice.code not in codes]
+        found += stored + [notice for notice in _from_figures(host, by_host[name]) if notice.code not in codes]
     return found
 
 
-def from_figures(host: HostResult, rows: Sequence[Row]) -> list[Notice]:
+def _from_figures(host: HostResult, rows: Sequence[Row]) -> list[Notice]:
     texts = {}
     if not host.complete:
         texts["unfinished"] = "The run was cut short. Run the same command with --resume to finish it."

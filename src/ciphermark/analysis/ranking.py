@@ -1,11 +1,11 @@
 """Groups of like work, fastest first, with ties."""
 
-import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ciphermark.analysis.ratios import Contrast, Ratio, contrast, holm_alpha
+from ciphermark.analysis.doubts import Doubts
+from ciphermark.analysis.ratios import Ratio, contrast, holm_alpha
 from ciphermark.analysis.rows import Row
 from ciphermark.catalog import OPERATIONS, Kind
 from ciphermark.study.case import Work
@@ -43,11 +43,9 @@ def rank(rows: Iterable[Row]) -> list[Group]:
     for host, table in tables.items():
         for members in table.values():
             members.sort(key=lambda row: row.figure.ns if row.figure else 0)
-        doubts = {key: _doubtful_pairs([row for row in members if row.rankable]) for key, members in table.items()}
-        alpha = holm_alpha([pair for pairs in doubts.values() for pair in pairs.values()])
-        for key in sorted(table, key=_order):
-            ties = [pair for pair, gap in doubts[key].items() if not gap.differs(alpha)]
-            groups.append(Group(host, *key, _places(table[key], ties)))
+        doubts = {key: Doubts([row for row in members if row.rankable]) for key, members in table.items()}
+        alpha = holm_alpha([gap for each in doubts.values() for gap in each.contrasts])
+        groups += [Group(host, *key, _places(table[key], doubts[key].ties(alpha))) for key in sorted(table, key=_order)]
     return groups
 
 
@@ -57,28 +55,13 @@ def _order(key: tuple[Kind, Work, int]) -> tuple[object, ...]:
     return list(Kind).index(kind), operation, SCOPES.index(work.scope), work.size or 0, work.variant, threads
 
 
-def _doubtful_pairs(ordered: list[Row]) -> dict[tuple[int, int], Contrast]:
-    """The pairs that might tie. One further apart than ten times both intervals cannot, and is not worth the test."""
-    figures = [row.figure for row in ordered if row.figure]
-    logs = [figure.estimate.value for figure in figures]
-    reach = [10 * figure.estimate.margin() + 2 * (figure.disturbance + figure.drift) for figure in figures]
-    pairs = set()
-    for at, value in enumerate(logs):
-        # Each pair is found from the side with the longer reach.
-        near = range(bisect.bisect_left(logs, value - 2 * reach[at]), bisect.bisect_right(logs, value + 2 * reach[at]))
-        pairs |= {
-            (min(at, to), max(at, to)) for to in near if to != at and abs(logs[to] - value) <= reach[at] + reach[to]
-        }
-    return {(faster, slower): contrast(ordered[slower], ordered[faster]) for faster, slower in sorted(pairs)}
-
-
 def _without_vague(ranked: list[Row], ties: list[tuple[int, int]]) -> dict[int, set[int]]:
     """Each position's ties, leaving out any row so uncertain that it would join two that plainly differ."""
     figures = [row.figure for row in ranked if row.figure]
     partners: dict[int, set[int]] = {at: set() for at in range(len(ranked))}
-    for faster, slower in ties:
-        partners[faster].add(slower)
-        partners[slower].add(faster)
+    for one, other in ties:
+        partners[one].add(other)
+        partners[other].add(one)
     for at in sorted(partners, key=lambda at: figures[at].precision or 0, reverse=True):
         first, last = min(partners[at], default=at), max(partners[at], default=at)
         if figures[last].ns > PLAINLY_APART * figures[first].ns and last not in partners[first]:

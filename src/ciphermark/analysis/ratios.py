@@ -40,12 +40,14 @@ class Contrast:
     estimate: stats.Estimate
     allowance: float
     paired: bool
-    moderated: stats.Estimate | None = None  # For two quiet figures.
+    quiet_processes: int = 0  # If both figures are quiet: of the one that has fewer.
 
     def margin(self, alpha: float) -> float:
         margin = self.estimate.margin(alpha)
-        if self.moderated and alpha < stats.ALPHA:
-            margin = min(margin, max(self.moderated.margin(alpha), self.estimate.margin()))
+        if self.quiet_processes and alpha < stats.ALPHA:
+            usual_error = QUIET_SCATTER / math.sqrt(self.quiet_processes)
+            moderated = stats.moderated(self.estimate, usual_error, QUIET_SCATTER_WEIGHT)
+            margin = min(margin, max(moderated.margin(alpha), self.estimate.margin()))
         return math.hypot(margin, self.allowance)
 
     def differs(self, alpha: float) -> bool:
@@ -65,6 +67,10 @@ def contrast(a: Row, b: Row) -> Contrast:
     shared = x.by_process.keys() & y.by_process.keys()
     paired = len(shared) >= max(MIN_PROCESSES, 2 * max(len(x.by_process), len(y.by_process)) / 3)
     allowance = max(x.disturbance, y.disturbance)
+    if (x.basis == "quiet") != (y.basis == "quiet"):
+        # Only the other figure includes the neighbours. What they cost this code, the quiet one's own mean shows.
+        quiet = x if x.basis == "quiet" else y
+        allowance = math.hypot(allowance, max(0.0, math.log(quiet.as_found / quiet.ns)))
     if paired:
         summarise = stats.trimmed if x.basis == y.basis == "quiet" else stats.estimate
         pairs = summarise([x.by_process[key] - y.by_process[key] for key in sorted(shared)])
@@ -76,10 +82,8 @@ def contrast(a: Row, b: Row) -> Contrast:
     else:
         estimate = stats.difference(x.estimate, y.estimate)
         allowance = math.hypot(allowance, x.drift, y.drift, BETWEEN_RUNS)
-    moderated = None
-    if x.basis == y.basis == "quiet" and (processes := min(len(x.by_process), len(y.by_process))):
-        moderated = stats.moderated(estimate, QUIET_SCATTER / math.sqrt(processes), QUIET_SCATTER_WEIGHT)
-    return Contrast(estimate, max(allowance, LEAST_GAP), paired, moderated)
+    quiet_processes = min(len(x.by_process), len(y.by_process)) if x.basis == y.basis == "quiet" else 0
+    return Contrast(estimate, max(allowance, LEAST_GAP), paired, quiet_processes)
 
 
 def ratio(a: Row, b: Row, alpha: float = stats.ALPHA) -> Ratio:

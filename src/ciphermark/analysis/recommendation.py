@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from ciphermark import catalog
@@ -159,12 +159,14 @@ def _plainest(rows: Sequence[Row], needs: Needs) -> list[Row]:
         )
 
     def distance(row: Row) -> tuple[bool, int, int, str]:
-        variant = replace(row.work, blockwise=False).variant  # Block by block is the same job.
+        variant = row.work.like().variant  # Block by block is the same job.
         return row.case.accel == "off", SCOPES.index(row.work.scope), row.case.threads, variant
 
-    sized = [row for row in measured if needs.size is None or row.work.size in (None, needs.size)]
-    nearest = min(map(distance, sized))
-    return [row for row in sized if distance(row) == nearest]
+    by_distance = defaultdict(list)
+    for row in measured:
+        if needs.size is None or row.work.size in (None, needs.size):
+            by_distance[distance(row)].append(row)
+    return by_distance[min(by_distance)]
 
 
 def _choice(parts: Sequence[Row], needs: Needs, failed: bool) -> Choice:
