@@ -37,13 +37,14 @@ def _require(holds: bool, value: Any, wanted: str) -> Any:
     return value
 
 
-def _are_numbers(values: list[Any], shape: type) -> bool:
-    if not _KINDS[shape].issuperset(map(type, values)):
-        return False
+def _numbers(kinds: frozenset[type], values: Any) -> Any:
+    """Samples come by the million, so they are checked a column at a time, in C. A NaN shows in the hypotenuse."""
     try:
-        return math.hypot(*values) < _LIMIT  # One pass in C, in which a NaN or an infinity shows too.
+        if type(values) is list and kinds.issuperset(map(type, values)) and math.hypot(*values) < _LIMIT:
+            return tuple(values)
     except OverflowError:
-        return False
+        pass
+    return _require(False, values, "numbers")
 
 
 @functools.cache
@@ -71,21 +72,23 @@ def _decoder(shape: Any) -> Decoder:
 
 
 def _tuple_decoder(shape: Any) -> Decoder:
-    if shape in (int, float):  # Samples come by the million, so they are checked a column at a time.
-        return lambda value: tuple(_require(type(value) is list and _are_numbers(value, shape), value, "numbers"))
+    if shape in _KINDS:
+        return functools.partial(_numbers, _KINDS[shape])
     item = _decoder(shape)
     return lambda value: tuple(map(item, _require(type(value) is list, value, "a list")))
 
 
 def _dataclass_decoder(shape: Any) -> Decoder:
-    decoders = {name: _decoder(hint) for name, hint in typing.get_type_hints(shape).items()}
+    # Keywords go by these names, not by JSON's equal ones: Python matches interned names far sooner.
+    decoders = [(name, _decoder(hint)) for name, hint in typing.get_type_hints(shape).items()]
 
     def decode(value: Any) -> Any:
+        _require(type(value) is dict, value, "an object")
         fields = {}
-        for name, item in _require(type(value) is dict, value, "an object").items():
-            if name in decoders:
+        for name, decoder in decoders:
+            if name in value:
                 try:
-                    fields[name] = decoders[name](item)
+                    fields[name] = decoder(value[name])
                 except ValueError as error:
                     raise ValueError(f"{name}: {error}") from None
         try:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from ciphermark.analysis.hosts import shared_jobs
+from ciphermark.analysis.hosts import SharedJob, shared_jobs
 from ciphermark.analysis.merge import Merged, Site, merge
 from ciphermark.analysis.ranking import Group, rank
 from ciphermark.analysis.rows import Row
@@ -34,6 +35,7 @@ class Report(Page):
     groups: Sequence[Group]  # All measured rows, ranked. The tables of a survey show fewer.
     curves: Sequence[Curve]
     crossovers: Sequence[Crossover]
+    shared_jobs: Sequence[SharedJob]
     scaling: Mapping[tuple[str, Case], float]  # By host and case.
     claims: Sequence[Judged] = ()  # Judged on all rows, whatever the filters.
     verdict: Sequence[str] = ()  # What a comparison found. A web page opens with it.
@@ -83,8 +85,19 @@ def narrowed(report: Report, rows: Sequence[Row]) -> Report:
     """With only these rows, so that findings and charts speak of no others. Its tables stay as they are."""
     kept = set(map(id, rows))
     rows = [row for row in report.rows if id(row) in kept]
-    all_curves = curves(rows)
-    return replace(report, rows=rows, groups=rank(rows), curves=all_curves, crossovers=crossovers(all_curves))
+    return replace(report, **_derived(rows, report.sites))
+
+
+def _derived(rows: Sequence[Row], sites: Mapping[str, Site]) -> dict[str, Any]:
+    """The fields of a report that follow from its rows."""
+    groups, all_curves = rank(rows), curves(rows)
+    return {
+        "rows": rows,
+        "groups": groups,
+        "curves": all_curves,
+        "crossovers": crossovers(all_curves),
+        "shared_jobs": shared_jobs(groups, sites),
+    }
 
 
 def _only_claims(report: Report, claims: Sequence[Judged]) -> Report:
@@ -102,7 +115,6 @@ def _analyse(results: Sequence[Result], view: View, merged: Merged, rows: Sequen
     notices = [each for each in merged.notices if each.host in sites or not each.host]
     if merged.rows and not rows and view.filters != View().filters:
         notices.append(Notice("", "nothing-chosen", "No case passes all the filters. Try fewer of them."))
-    all_curves = curves(rows)
     return Report(
         title=naming.listed([result.header.study.title for result in results]),
         intro=context.machine_lines(sites),
@@ -114,11 +126,8 @@ def _analyse(results: Sequence[Result], view: View, merged: Merged, rows: Sequen
         headers=[result.header for result in results],
         runs=merged.runs,
         sites=sites,
-        rows=rows,
-        groups=rank(rows),
-        curves=all_curves,
-        crossovers=crossovers(all_curves),
         scaling=scaling(merged.rows),
+        **_derived(rows, sites),
     )
 
 
@@ -133,5 +142,5 @@ def _figures(report: Report, merged: Merged) -> list[Table]:
         *extra_tables.command_tables(report.rows, merged.rows, name_hosts),
         *(detail_tables.resource_tables(report.groups, name_hosts) if resources else []),
         *(detail_tables.check_tables(report.groups, name_hosts) if details else []),
-        *host_tables(shared_jobs(report.groups, report.sites)),
+        *host_tables(report.shared_jobs),
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from ciphermark.analysis.hosts import overall, shared_jobs
+from ciphermark.analysis.hosts import overall
 from ciphermark.analysis.ranking import Group
 from ciphermark.analysis.ratios import Ratio
 from ciphermark.analysis.recommendation import SAFE, Choice, Needs, Recommendation, recommend
@@ -169,7 +169,7 @@ def _crossovers(report: Report) -> Iterator[Finding]:
 def _hosts(report: Report) -> Iterator[Finding]:
     if report.verdict:  # The sides of a comparison are not hosts, and have their mean already.
         return
-    jobs = shared_jobs(report.groups, report.sites)
+    jobs = report.shared_jobs
     if changed := sum(bool(job.reversals) for job in jobs):
         yield Finding("", f"The ranking differs between hosts in {changed:,} of {numbers.counted(len(jobs), 'job')}.")
     for (host, against), (mean, cases) in sorted(overall(jobs).items(), key=lambda item: item[1][0].value):

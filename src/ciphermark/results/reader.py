@@ -64,8 +64,9 @@ class HostResult:
             case Outcome():
                 self.outcomes[record.id] = record
             case Checked():
-                earlier = self.checked.get(record.id, record)
-                self.checked[record.id] = replace(record, checks=tuple(dict.fromkeys(earlier.checks + record.checks)))
+                if earlier := self.checked.get(record.id):
+                    record = replace(record, checks=tuple(dict.fromkeys(earlier.checks + record.checks)))
+                self.checked[record.id] = record
             case Level():
                 self.levels[record.sitting] = record
             case Usage():

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import astuple, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ciphermark.study.model import RANDOM, Accel, Message, Scope
 from ciphermark.units import format_size
@@ -42,9 +42,9 @@ class Work:
 
     def like(self, *, sized: bool = True) -> "Work":
         """Equal for work that may be compared between algorithms."""
-        return replace(self, algorithm="", blockwise=False, size=self.size if sized else None)
+        return _like(self, sized)
 
-    @property
+    @cached_property
     def variant(self) -> str:
         """What sets this work apart from the plainest of its kind, in words."""
         traits = [
@@ -55,6 +55,11 @@ class Work:
             "password" if self.password else "",
         ]
         return ", ".join(filter(None, traits))
+
+
+@lru_cache(maxsize=4096)  # Every host of a fleet asks about the same work.
+def _like(work: Work, sized: bool) -> Work:
+    return replace(work, algorithm="", blockwise=False, size=work.size if sized else None)
 
 
 @dataclass(frozen=True)
