@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
+from typing import NamedTuple
 
 from ciphermark.analysis.rows import Row
 from ciphermark.results.reader import Result, read_result
@@ -21,6 +23,25 @@ def measure(*arguments: str) -> Result:
         if done.returncode:
             raise SystemExit(f"ciphermark run {' '.join(arguments)} failed:\n{done.stdout}{done.stderr}")
         return read_result(path)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_bytes: int
+
+
+def cost(*arguments: str | Path, status: int = 0, says: str = "") -> Cost:
+    """Of a whole command, which must end with this status and print these words."""
+    with tempfile.TemporaryFile("w+") as printed:
+        began = time.perf_counter()
+        child = subprocess.Popen([PROGRAM, *arguments], stdout=printed if says else subprocess.DEVNULL, stderr=printed)
+        _, ending, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - began
+        printed.seek(0)
+        text = " ".join(printed.read().split())
+    if (code := os.waitstatus_to_exitcode(ending)) != status or says not in text:
+        raise SystemExit(f"ciphermark {arguments[0]} ended with status {code}: {text[-500:]}")
+    return Cost(seconds, usage.ru_maxrss * 1024)
 
 
 def nanoseconds(row: Row) -> float:

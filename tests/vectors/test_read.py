@@ -146,8 +146,8 @@ def test_a_folder_an_absent_file_and_a_huge_file_are_refused(tmp_path):
 
 
 def test_too_many_records_are_refused(read):
-    with pytest.raises(InputError, match="limit of 100,000 records"):
-        read("MD = 00\n" * 100_001)
+    with pytest.raises(InputError, match="limit of 500,000 values"):
+        read("MD = 00\n" * 500_001)
 
 
 @seeded

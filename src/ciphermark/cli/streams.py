@@ -6,7 +6,6 @@ from typing import Any
 
 from ciphermark.errors import InputError
 
-
 _STDERR = 2
 
 

@@ -1,6 +1,8 @@
 """From a file to the calls that its records stand for."""
 
 import io
+import itertools
+import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -10,9 +12,10 @@ from ciphermark.errors import InputError
 from ciphermark.vectors import public_key, symmetric
 from ciphermark.vectors.clues import Clues
 from ciphermark.vectors.model import Skip, Vector, VectorFile
-from ciphermark.vectors.records import MAX_RECORDS, Document, Malformed, TooManyRecords, parse
+from ciphermark.vectors.records import Document, Malformed, parse
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
+MAX_VALUES = 500_000
 FORMATS = "Give NIST CAVP .rsp files or LWC known-answer files, as UTF-8 text."
 MONTE_CARLO = r"monte|(?<![a-z])mct|(ecb|cbc|ofb|cfb\d+)mct"
 
@@ -40,10 +43,6 @@ def read_vectors(path: Path | str, algorithm: Algorithm | None = None) -> Vector
         document = parse(io.TextIOWrapper(io.BytesIO(_content(path)), encoding="utf-8-sig", errors="replace"))
     except Malformed as fault:
         raise InputError(f"{path} is not a vector file: {fault}", FORMATS) from None
-    except TooManyRecords:
-        raise InputError(
-            f"{path} is over the limit of {MAX_RECORDS:,} records for a vector file", "Split it."
-        ) from None
     try:
         return _interpret(path, document, Clues(path, document.header, algorithm))
     except Malformed as fault:
@@ -60,6 +59,8 @@ def _content(path: Path) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}", FORMATS) from None
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MiB for a vector file", "Split it.")
+    if any(itertools.islice(re.finditer(rb"=[^\r\n]*", content), MAX_VALUES, None)):
+        raise InputError(f"{path} is over the limit of {MAX_VALUES:,} values for a vector file", "Split it.")
     return content
 
 

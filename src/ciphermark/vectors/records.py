@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-MAX_RECORDS = 100_000
 FIELD = re.compile(r"([A-Za-z_][\w \t]*)=(.*)")
 QUOTED = re.compile(r'"(.*)"')  # BoringSSL gives some values as text.
 SYNONYMS = {
@@ -20,10 +19,6 @@ OPENERS = {"count", "n"}
 PREAMBLE = {"seed", "key", "nonce", "alen", "plen", "nlen", "tlen"}
 # Parts of a public key, which hold until they are given again.
 LASTING = {"n", "e", "p", "q", "g"}
-
-
-class TooManyRecords(Exception):
-    pass
 
 
 class Malformed(ValueError):
@@ -122,8 +117,6 @@ class _Reader:
 
     def end_record(self) -> None:
         if self._pending:
-            if len(self.document.records) == MAX_RECORDS:
-                raise TooManyRecords
             fields = self._of_file | self._of_section | self._pending
             self.document.records.append(Record(self._start, self._section, fields))
             self._of_section |= {name: fields[name] for name in LASTING & fields.keys()}
