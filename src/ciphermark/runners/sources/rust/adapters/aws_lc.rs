@@ -127,21 +127,10 @@ const MODES: [Mode; 6] = [
 ];
 /// DES has only the first two.
 const DES_MODES: usize = 2;
+const AES_BLOCK: usize = 16;
 /// A reusable key does AES-ECB one block at a time. From this length, the streaming interface is faster, although it
 /// sets the key up for each message.
 const LONG_ECB: usize = 512;
-
-struct CipherKey<K> {
-    prepared: K,
-    bytes: [u8; cipher::AES_256_KEY_LEN],
-    length: usize,
-}
-
-impl<K> CipherKey<K> {
-    fn unbound(&self, cipher: &'static cipher::Algorithm) -> Result<UnboundCipherKey> {
-        Ok(UnboundCipherKey::new(cipher, &self.bytes[..self.length])?)
-    }
-}
 
 /// The keys that can be reused work only in place, so each message is copied first.
 fn block_cipher(cipher: &'static cipher::Algorithm, mode: &'static Mode) -> Algorithm {
@@ -153,33 +142,17 @@ fn block_cipher(cipher: &'static cipher::Algorithm, mode: &'static Mode) -> Algo
             (true, _) => EncryptionContext::Iv128(exactly("IV", message.nonce)?),
         })
     };
-    let streams =
-        move |message: &Message| !mode.takes_iv && block == 16 && message.padding && message.input.len() >= LONG_ECB;
     let encrypt = Operation::keyed(cipher_key(cipher, mode.encrypting), move |key, message, output| {
-        if streams(message) {
-            let mut stream = StreamingEncryptingKey::ecb_pkcs7(key.unbound(cipher)?)?;
-            let room = output.sized(message.input.len() + 2 * block);
-            let most = stream.update(message.input, room)?.written().len();
-            let rest = stream.finish(&mut room[most..])?.1.written().len();
-            return output.cut(most + rest);
-        }
         let length = message.input.len();
         let padding = if mode.pads && message.padding { block - (length & (block - 1)) } else { 0 };
         let text = output.sized(length + padding);
         text[..length].copy_from_slice(message.input);
         text[length..].fill(padding as u8);
-        key.prepared.less_safe_encrypt(text, context(message)?)?;
+        key.less_safe_encrypt(text, context(message)?)?;
         Ok(())
     });
     let decrypt = Operation::keyed(cipher_key(cipher, mode.decrypting), move |key, message, output| {
-        if streams(message) {
-            let mut stream = StreamingDecryptingKey::ecb_pkcs7(key.unbound(cipher)?, DecryptionContext::None)?;
-            let room = output.sized(message.input.len() + 2 * block);
-            let most = stream.update(message.input, room)?.written().len();
-            let rest = stream.finish(&mut room[most..]).or_reject("padding")?.written().len();
-            return output.cut(most + rest);
-        }
-        let decrypted = key.prepared.decrypt(output.copy(message.input), context(message)?.into());
+        let decrypted = key.decrypt(output.copy(message.input), context(message)?.into());
         let length = if mode.pads && message.padding {
             decrypted.and_then(|text| unpadded_length(text, block)).or_reject("padding")?
         } else {
@@ -187,20 +160,49 @@ fn block_cipher(cipher: &'static cipher::Algorithm, mode: &'static Mode) -> Algo
         };
         output.cut(length)
     });
-    Algorithm::symmetric(encrypt, decrypt, random_key())
+    if mode.takes_iv || block != AES_BLOCK {
+        return Algorithm::symmetric(encrypt, decrypt, random_key());
+    }
+    let (encrypt_long, decrypt_long) = streaming_ecb(cipher);
+    Algorithm::symmetric(
+        encrypt.for_long_padded(LONG_ECB, encrypt_long),
+        decrypt.for_long_padded(LONG_ECB, decrypt_long),
+        random_key(),
+    )
+}
+
+/// A stream takes one message and consumes its key, so only the key's bytes can be kept.
+fn streaming_ecb(cipher: &'static cipher::Algorithm) -> (Operation, Operation) {
+    let load = |key: &[u8]| {
+        let mut bytes = [0; cipher::AES_256_KEY_LEN];
+        bytes.get_mut(..key.len()).ok_or("the key is too long for AES")?.copy_from_slice(key);
+        Ok((bytes, key.len()))
+    };
+    let encrypt = Operation::keyed(load, move |(key, length), message, output| {
+        let mut stream = StreamingEncryptingKey::ecb_pkcs7(UnboundCipherKey::new(cipher, &key[..*length])?)?;
+        let room = output.sized(message.input.len() + 2 * AES_BLOCK);
+        let most = stream.update(message.input, room)?.written().len();
+        let rest = stream.finish(&mut room[most..])?.1.written().len();
+        output.cut(most + rest)
+    });
+    let decrypt = Operation::keyed(load, move |(key, length), message, output| {
+        let key = UnboundCipherKey::new(cipher, &key[..*length])?;
+        let mut stream = StreamingDecryptingKey::ecb_pkcs7(key, DecryptionContext::None)?;
+        let room = output.sized(message.input.len() + 2 * AES_BLOCK);
+        let most = stream.update(message.input, room)?.written().len();
+        let rest = stream.finish(&mut room[most..]).or_reject("padding")?.written().len();
+        output.cut(most + rest)
+    });
+    (encrypt.rekeying(), decrypt.rekeying())
 }
 
 fn cipher_key<K: 'static>(
     cipher: &'static cipher::Algorithm,
     prepare: Prepare<K>,
-) -> impl Fn(&[u8]) -> Result<CipherKey<K>> + Callback {
+) -> impl Fn(&[u8]) -> Result<K> + Callback {
     const REFUSAL: &str = "aws-lc-rs refuses keys of the wrong length, weak DES keys and repeated 3DES keys";
     move |key: &[u8]| {
-        let prepared =
-            UnboundCipherKey::new(cipher, key).and_then(prepare).map_err(|_| Failure::Unsupported(REFUSAL.into()))?;
-        let mut bytes = [0; cipher::AES_256_KEY_LEN];
-        bytes[..key.len()].copy_from_slice(key);
-        Ok(CipherKey { prepared, bytes, length: key.len() })
+        UnboundCipherKey::new(cipher, key).and_then(prepare).map_err(|_| Failure::Unsupported(REFUSAL.into()))
     }
 }
 

@@ -54,6 +54,7 @@ pub struct Operation {
     pub(crate) bulk: bool,
     pub(crate) rekeys: bool,
     pub(crate) encodes_later: bool,
+    long: Option<(usize, Box<Operation>)>,
 }
 
 impl Operation {
@@ -92,8 +93,21 @@ impl Operation {
         Self { rekeys: true, ..self }
     }
 
+    /// Hands a job to `other` if it pads and its longest input has at least `length` bytes. The route is the job's and
+    /// not the message's, so that `open` can say whether it reuses the key.
+    pub fn for_long_padded(self, length: usize, other: Self) -> Self {
+        Self { long: Some((length, Box::new(other))), ..self }
+    }
+
+    pub(crate) fn route(&self, padding: bool, longest_input: usize) -> &Self {
+        match &self.long {
+            Some((length, other)) if padding && longest_input >= *length => other,
+            _ => self,
+        }
+    }
+
     fn new(make: impl Fn() -> Box<dyn Task> + 'static) -> Self {
-        Self { make: Box::new(make), bulk: false, rekeys: false, encodes_later: false }
+        Self { make: Box::new(make), bulk: false, rekeys: false, encodes_later: false, long: None }
     }
 }
 

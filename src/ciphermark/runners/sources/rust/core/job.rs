@@ -26,8 +26,8 @@ pub struct Job {
     pub key_bytes: usize,
     pub chunk: Option<usize>,
     pub encodes_later: bool,
-    /// The size of each worker's output buffer.
-    room: usize,
+    /// That of the first job in a chain: a padding or a tag on the way fits in the spare room.
+    longest_input: usize,
     pub reuses_key: bool,
 }
 
@@ -50,10 +50,11 @@ pub fn open(session: &Session, request: &Request) -> Result<Job> {
     let operation = find(session, request.name("algorithm")?, request.name("op")?)?;
 
     let longest_input = match &input_from {
-        Some(source) => source.room,
+        Some(source) => source.longest_input,
         None => inputs.iter().map(Vec::len).max().unwrap_or(0),
     };
     let room = key_bytes.saturating_add(SPARE_ROOM + if operation.bulk { longest_input } else { 0 });
+    let operation = operation.route(padding, longest_input);
     let worker = |_| {
         let mut task = (operation.make)();
         if !rekey {
@@ -76,7 +77,7 @@ pub fn open(session: &Session, request: &Request) -> Result<Job> {
         key_bytes,
         chunk,
         encodes_later,
-        room,
+        longest_input,
         reuses_key,
     })
 }
