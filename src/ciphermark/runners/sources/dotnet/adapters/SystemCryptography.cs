@@ -6,9 +6,12 @@ namespace Ciphermark;
 internal sealed class SystemCryptography : Library
 {
     private const int TagBytes = 16;
+    private const int LongestDigest = 64;
 
     private SystemCryptography()
     {
+        // .NET loads OpenSSL on first use, which would otherwise be inside the clock of a cold call.
+        _ = SafeEvpPKeyHandle.OpenSslVersion;
         AddCiphers();
         AddHashes();
         foreach (int bits in (int[])[2048, 3072, 4096])
@@ -60,6 +63,12 @@ internal sealed class SystemCryptography : Library
 
     private static byte[] OfLength(byte[] key, int length) =>
         key.Length == length ? key : throw Refusal.Unsupported($"the key has {key.Length} bytes, not {length}");
+
+    private static void Digest(IncrementalHash state, ReadOnlySpan<byte> input, Output output)
+    {
+        state.AppendData(input);
+        output.Length = state.GetHashAndReset(output.Room(LongestDigest));
+    }
 
     private void AddCiphers()
     {
@@ -114,11 +123,11 @@ internal sealed class SystemCryptography : Library
         foreach (string id in (string[])["md5", "sha-1", "sha-256", "sha-384", "sha-512", "sha3-256", "sha3-384", "sha3-512"])
         {
             var name = new HashAlgorithmName(id.Replace("sha-", "sha").ToUpperInvariant());
-            Add(id).Offer("hash", _ => new Digest(_ => IncrementalHash.CreateHash(name)));
+            Add(id).Offer("hash", _ => new Hash(IncrementalHash.CreateHash(name)));
             if (id is not ("sha3-384" or "sha3-512"))
             {
                 Add($"hmac-{id}")
-                    .Offer("mac", _ => new Digest(key => IncrementalHash.CreateHMAC(name, key)))
+                    .Offer("mac", _ => new Hmac(name))
                     .Offer("keygen", job => new RandomKey(job.Bytes));
             }
         }
@@ -446,18 +455,25 @@ internal sealed class SystemCryptography : Library
         }
     }
 
-    /// <summary>A hash or an HMAC. Unlike the static HashData, this keeps its native context and its key.</summary>
-    private sealed class Digest(Func<byte[], IncrementalHash> load) : Keyed<IncrementalHash>(load)
+    /// <summary>Unlike the static HashData, this keeps its native context, which is made outside the clock.</summary>
+    private sealed class Hash(IncrementalHash state) : Operation
     {
-        private const int LongestDigest = 64;
-
         public override int Capacity(int inputLength) => LongestDigest;
 
-        public override void Call(byte[] nonce, ArraySegment<byte> input, byte[] extra)
+        public override void Call(byte[] nonce, ArraySegment<byte> input, byte[] extra) => Digest(state, input, Output);
+
+        public override void Dispose()
         {
-            Key.AppendData(input);
-            Output.Length = Key.GetHashAndReset(Output.Room(LongestDigest));
+            state.Dispose();
+            base.Dispose();
         }
+    }
+
+    private sealed class Hmac(HashAlgorithmName name) : Keyed<IncrementalHash>(key => IncrementalHash.CreateHMAC(name, key))
+    {
+        public override int Capacity(int inputLength) => LongestDigest;
+
+        public override void Call(byte[] nonce, ArraySegment<byte> input, byte[] extra) => Digest(Key, input, Output);
     }
 
     private sealed class RandomKey(int length) : Operation

@@ -476,7 +476,7 @@ template <class Domain, size_t domain_fields> struct Agreement : WithRandom {
 struct Ecdh : Agreement<cp::ECDH<cp::ECP>::Domain, 0> {
     explicit Ecdh(const Request &asked) : Agreement(asked) {
         load_curve(domain.AccessGroupParameters(), request);
-        if (request.operation == OP_KEYGEN) domain.AccessGroupParameters().Precompute(16);
+        if (request.operation == OP_KEYGEN && !request.setup_each) domain.AccessGroupParameters().Precompute(16);
     }
 };
 
