@@ -2,7 +2,18 @@ namespace Ciphermark;
 
 /// <summary>What the workers of one job have in common. No list is empty.</summary>
 internal sealed record Plan(
-    byte[][] Keys, byte[][] Nonces, byte[][] Inputs, byte[][] Extras, bool SetupEach, int KeyBytes, int Chunk);
+    byte[][] Keys, byte[][] Nonces, byte[][] Inputs, byte[][] Extras, bool SetupEach, int KeyBytes, int Chunk)
+{
+    private const int GapBytes = 128;
+
+    private readonly List<byte[]> gaps = [];
+
+    /// <summary>
+    /// Separates the objects made so far from those to come. Two workers that wrote to one cache line would pass for a
+    /// library that does not scale.
+    /// </summary>
+    public void LeaveGap() => gaps.Add(new byte[GapBytes]);
+}
 
 /// <summary>One thread's share of a job: its library objects, its place in the lists and its output.</summary>
 internal sealed class Worker(Operation operation, Plan plan, Worker? inputSource, Worker? keySource)

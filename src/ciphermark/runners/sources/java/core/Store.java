@@ -99,6 +99,7 @@ final class Store {
     int bytes = request.size("bytes", 0, 0);
     boolean padding = request.choice("padding", "1", "0").equals("1");
     Library.Options options = new Library.Options(request.text("op"), padding, bytes);
+    Worker[] workers = new Worker[request.size("threads", 1, 1)];
     Worker.Plan plan =
         new Worker.Plan(
             items(request, "keys"),
@@ -107,13 +108,15 @@ final class Store {
             items(request, "extras"),
             request.choice("setup", "once", "each").equals("each"),
             bytes,
-            request.size("chunk", 1, 0));
-    Worker[] workers = new Worker[request.size("threads", 1, 1)];
+            request.size("chunk", 1, 0),
+            new Gaps(workers.length));
     Worker[] inputSources = sources(request, "input_from", workers.length);
     Worker[] keySources = sources(request, "key_from", workers.length);
     Library.Factory factory = library.find(request.text("algorithm"), options.operation());
+    plan.gaps().leave();
     for (int i = 0; i < workers.length; i++) {
       workers[i] = new Worker(factory.make(options), plan, inputSources[i], keySources[i]);
+      plan.gaps().leave();
     }
     jobs.put(name, workers);
     return workers[0].operation.reusesKey();

@@ -12,7 +12,8 @@ final class Worker {
       byte[][] extras,
       boolean setupEach,
       int keyBytes,
-      int chunk) {}
+      int chunk,
+      Gaps gaps) {}
 
   final Operation operation;
   long calls;
