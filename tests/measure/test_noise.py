@@ -115,6 +115,18 @@ def test_a_just_in_time_runtime_is_warmed_on_small_messages_by_call_count():
     assert all(job["counts"][0] >= 5000 and len(job["inputs"][0]) <= 256 for job in warmed)
 
 
+def test_a_slow_small_call_is_warmed_by_fewer_calls():
+    rig = ScriptedRig({"jit": Script(warmup_calls=20_000, cost=lambda call: 30_000)})
+    measure(rig, "md5")
+    assert {8000 <= job["counts"][0] < 9000 for job in rig.opened if job["job"] == "warm"} == {True}
+
+
+def test_a_runtime_is_warmed_on_as_many_threads_as_are_timed():
+    rig = ScriptedRig({"jit": Script(warmup_calls=5000)})
+    measure(rig, "md5", threads=(1, 2, 3), budget=5)
+    assert {len(job["counts"]) for job in rig.opened if job["job"] == "warm"} == {1, 3}
+
+
 @pytest.mark.parametrize("level", [1.9, 3.88, 5.7])
 @pytest.mark.parametrize("quiet_part", [0.05, 0.5, 1.0])
 def test_the_level_is_the_sharp_cluster_and_not_the_maximum_on_any_cpu(level, quiet_part):

@@ -46,6 +46,17 @@ def wrapped(cli, tmp_path):
         runner.channel.close()
 
 
+def test_peak_memory_is_the_command_s_own_and_only_on_request(wrapped, tmp_path):
+    greedy = tmp_path / "greedy"
+    bench = wrapped(f'[ -e "{greedy}" ] && dd if=/dev/zero of=/dev/null bs=48M count=1')
+    bench.runner.put("ballast", b"x", size=96 * 2**20)
+    job = bench.job(SHA)
+    assert bench.runner.run(job).peak_bytes is None
+    assert 2**20 < bench.runner.run(job, peak=True).peak_bytes < 24 * 2**20
+    greedy.touch()
+    assert 48 * 2**20 < bench.runner.run(job, peak=True).peak_bytes < 72 * 2**20
+
+
 def test_a_call_is_one_command_and_a_chain_is_one_for_each_job(wrapped, tmp_path):
     log = tmp_path / "commands"
     bench = wrapped(f'echo "$1" >>"{log}"')

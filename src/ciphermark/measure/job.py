@@ -47,11 +47,12 @@ class Job:
             entry.reuses_key = False
             entry.passed()
 
-    def run(self, n: int = 1, laps: int = 1) -> Timing:
+    def run(self, n: int = 1, laps: int = 1, *, peak: bool = False) -> Timing:
+        """`peak` has commands watched for their memory, which spoils their time."""
         entry, channel, threads = self.entry, self.runner.channel, self.entry.case.threads
         tail, seconds = TAIL_BYTES if entry.expected else None, entry.patience(n * laps)
         began, cpu_before = self._rig.now_ns(), channel.cpu_ns()
-        reply = self.runner.run(self._name, n, laps=laps, tail=tail, seconds=seconds)
+        reply = self.runner.run(self._name, n, laps=laps, tail=tail, peak=peak, seconds=seconds)
         cpu_after, elapsed = channel.cpu_ns(), self._rig.now_ns() - began
         timing = Timing(reply, n, None if cpu_before is None or cpu_after is None else cpu_after - cpu_before, elapsed)
 

@@ -42,7 +42,7 @@ class Seat:
             for entry in warmup.distinct(entries) if self._warm else ():
                 if self.runner:
                     with self.blaming(entry):
-                        warmup.on_small_messages(runner, contestant, entry.workload)
+                        warmup.on_small_messages(runner, contestant, entry.workload, entry.case.threads)
             for number, entry in enumerate(entries):
                 if self.runner and entry.open:
                     with self.blaming(entry):

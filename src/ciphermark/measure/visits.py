@@ -88,19 +88,19 @@ class Visits:
     def _use(self, job: Job, only_call: tuple[tuple[int, ...] | None, int] | None = None) -> None:
         """`only_call` is the energy counter before, and the nanoseconds of, a call that cannot be made again."""
         entry, meter = job.entry, self._meter
-        peak, calls = None, 1
+        calls = 1
         if only_call:
             counter, ns = only_call
         else:
             counter = meter.read() if meter else None
             timing = job.run(math.ceil((METERED_NS if meter else 1e6) / entry.cost_ns))
-            calls, ns, peak = timing.calls, timing.laps.wall_ns, timing.laps.peak_bytes
+            calls, ns = timing.calls, timing.laps.wall_ns
         joules = meter.joules(counter, meter.read(), ns / 1e9) if meter and ns >= METERED_NS / 3 else None
         in_runner = entry.case.work.scope != "process"
         usage = Usage(
             entry.host,
             entry.case.id,
-            peak_bytes=job.runner.channel.peak_bytes() if in_runner else peak,
+            peak_bytes=job.runner.channel.peak_bytes() if in_runner else job.run(peak=True).laps.peak_bytes,
             idle_bytes=self._idle_bytes(entry.contestant) if in_runner else None,
             joules_per_op=joules and joules / calls,
             watts=joules and joules * 1e9 / ns,

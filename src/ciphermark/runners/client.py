@@ -107,9 +107,11 @@ class Runner:
         laps: int | None = None,
         keep: str | None = None,
         tail: int | None = None,
+        peak: bool = False,
         seconds: float = PATIENCE_SECONDS,
     ) -> Laps:
-        reply = self.request("run", {"job": job, "n": n, "laps": laps, "keep": keep, "tail": tail}, None, seconds)
+        fields = {"job": job, "n": n, "laps": laps, "keep": keep, "tail": tail, "peak": 1 if peak else None}
+        reply = self.request("run", fields, None, seconds)
         try:
             return wire.parse_laps(reply)
         except wire.ProtocolError as error:

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
     from typing import Any
 
+    from .commands import Accounts
+
     Call = Callable[..., Any]
 
 CIPHER = "encrypt,decrypt,keygen"
@@ -132,7 +134,7 @@ class Library:
     """An adapter.
 
     `describe` gives hello's `version`, `backend` and `flags`. `refusals` classifies the library's exceptions by a
-    part of "Type: message". `command_times` is for a library of commands: their user and system nanoseconds so far.
+    part of "Type: message". `commands` is for a library that is a program.
     """
 
     def __init__(
@@ -141,12 +143,12 @@ class Library:
         algorithms: Mapping[str, Algorithm],
         *,
         refusals: Mapping[str, type[Refusal]] | None = None,
-        command_times: Callable[[], tuple[int, int]] | None = None,
+        commands: Accounts | None = None,
     ) -> None:
         self.describe = describe
         self.algorithms = {"null": Algorithm("null", lambda _: Task(call=bytes)), **algorithms}
         self.refusals = refusals or {}
-        self.command_times = command_times
+        self.commands = commands
 
 
 def need(module: str, name: str = "") -> Any:

@@ -9,6 +9,7 @@ import os
 import resource
 import shutil
 import signal
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,11 @@ from .adapter import Options, Refusal
 _running: set[int] = set()
 _numbers = itertools.count()
 _environment = dict(os.environb)
+
+# Linux counts a parent's memory into its child's peak. So a small shell is the parent, and then becomes the reader.
+_WATCHER = 'code=$1 report=$2; shift 2; "$@" && exec "$0" -ISc "$code" >"$report"'
+_READER = "import resource; print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 class CommandFailed(Refusal):
@@ -38,13 +44,19 @@ class File:
         self.path.unlink(missing_ok=True)
 
 
-def command_times() -> tuple[int, int]:
-    """The user and system nanoseconds of every command so far.
+class Accounts:
+    """What the commands cost."""
 
-    Their peak memory is not known: Linux counts this process's own into a child's.
-    """
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return round(usage.ru_utime * 1e6) * 1000, round(usage.ru_stime * 1e6) * 1000
+    def __init__(self) -> None:
+        self.peaks: list[int] | None = None  # While this is a list, each command adds its peak memory, in bytes.
+
+    def times(self) -> tuple[int, int]:
+        """The user and system nanoseconds of every command so far."""
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return round(usage.ru_utime * 1e6) * 1000, round(usage.ru_stime * 1e6) * 1000
+
+
+ACCOUNTS = Accounts()
 
 
 @cache
@@ -74,7 +86,7 @@ class Workspace:
     def __init__(self, program: str, options: Options) -> None:
         self._program = program
         self._options = options
-        self.log = self.output()
+        self.log, self._peak = self.output(), self.output()
         self._redirections = [
             (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
             (os.POSIX_SPAWN_OPEN, 1, self.log.name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600),
@@ -98,14 +110,18 @@ class Workspace:
 
     def run(self, *arguments: str) -> None:
         """Leaves what the command printed in `log`."""
-        program = self._program
-        pid = os.posix_spawn(program, (program, *arguments), _environment, file_actions=self._redirections)
+        program, peaks = self._program, ACCOUNTS.peaks
+        watcher = () if peaks is None else ("/bin/sh", "-c", _WATCHER, sys.executable, _READER, self._peak.name)
+        command = (*watcher, program, *arguments)
+        pid = os.posix_spawn(command[0], command, _environment, file_actions=self._redirections)
         _running.add(pid)
         _, status = os.waitpid(pid, 0)
         _running.discard(pid)
         if status:
             code = os.waitstatus_to_exitcode(status)
             raise CommandFailed(f"{Path(program).name} {arguments[0]} ended with status {code}: {self.printed()}")
+        if peaks is not None:
+            peaks.append(int(bytes(self._peak)) * _RSS_UNIT)
 
     def printed(self) -> str:
         return bytes(self.log).decode(errors="replace").strip()

@@ -35,7 +35,7 @@ class Job:
         key_bytes = request.number("bytes", 0)
         threads = request.number("threads", 1, least=1, most=MOST_THREADS)
         chunk = request.number("chunk", 0, least=1)
-        password = bool(library.command_times and request.number("password", 0, most=1))
+        password = bool(library.commands and request.number("password", 0, most=1))
         request.finish()
 
         if setup not in ("once", "each"):
@@ -67,7 +67,7 @@ class Job:
                 task = algorithm.make(options, *algorithm.arguments)
                 if chunk and "input" not in task.takes:
                     raise Refusal(f"{op} has no input to cut into chunks")
-                self.reuses_key = task.reuses_key and not library.command_times
+                self.reuses_key = task.reuses_key and not library.commands
                 partners = {role: source.workers[index] for role, source in sources.items()}
                 length = 0 if password else algorithm.key_bytes
                 self.workers.append(Worker(task, options, lists, partners, rekey=setup == "each", key_bytes=length))

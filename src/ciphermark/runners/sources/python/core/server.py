@@ -116,19 +116,22 @@ class Server:
         n, laps = request.number("n", least=1), request.number("laps", 1, least=1)
         keep = request.name("keep") if "keep" in request else None
         tail = request.number("tail") if "tail" in request else None
+        commands = self._library.commands
+        peak = commands and request.number("peak", 0, most=1)
         request.finish()
         if keep and len(job.workers) > 1:
             raise Refusal("keep needs a job with one worker")
 
         kept: list[bytes] = []
-        command_times = self._library.command_times
-        before = command_times() if command_times else ()
+        if commands:
+            before, commands.peaks = commands.times(), [] if peak else None
         times = job.run(n, laps, kept if keep else None)
         wall = max(readings[-1] for readings in times) - min(readings[0] for readings in times)
         head = f"ok wall={wall} count={','.join(str(worker.count) for worker in job.workers)}"
-        if command_times:
-            user, system = map(sub, command_times(), before)
-            head += f" user={user} system={system}"
+        if commands:
+            user, system = map(sub, commands.times(), before)
+            head += f" user={user} system={system}" + (f" peak={max(commands.peaks)}" if commands.peaks else "")
+            commands.peaks = None
         if keep:
             self._lists.setdefault(keep, []).extend(kept)
         if tail is not None:
