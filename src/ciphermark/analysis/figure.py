@@ -4,7 +4,7 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ciphermark import stats
@@ -16,7 +16,7 @@ QUIET_QUANTILE = 0.25
 # Allowances are 95% half-widths, as logarithms, for what repeating the process within one run cannot show.
 LEAST_DRIFT = 0.015
 NO_QUIET_TIME = 0.25
-ALWAYS_SHARED = math.log(2)  # A busy sibling can halve the speed.
+MOSTLY_SHARED = math.log(2)  # A busy sibling can halve the speed.
 WARMING = 1.08
 
 Process = tuple[str, int]
@@ -39,6 +39,7 @@ class Figure:
     cycles: float | None  # An estimate, from quiet samples only.
     basis: Basis
     samples: int
+    draws: int  # For a random cost, the samples behind its mean and range: the quiet ones, if it is quiet.
     quiet_samples: int
     calls: int
     spread: tuple[float, ...]  # For a random cost: the least, the quartiles and the most of single calls.
@@ -82,8 +83,8 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
         basis = "quiet"
 
     by_process: dict[Process, float] = {}
+    draws = [ns for pool in quiet.values() for ns in pool.quiet_ns] if random_cost and basis == "quiet" else every
     if random_cost:
-        draws = [ns for pool in quiet.values() for ns in pool.quiet_ns] if basis == "quiet" else every
         estimate = stats.log_of_mean(draws)
     elif basis == "quiet":
         by_process = {key: math.log(_quiet_ns(pool)) for key, pool in quiet.items()}
@@ -94,7 +95,8 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
         estimate = stats.estimate(list(by_process.values()))
     else:
         by_process = {key: math.log(pool.total_ns / pool.total_calls) for key, pool in pools.items()}
-        estimate = stats.log_of_mean([pool.total_ns / pool.total_calls for pool in pools.values()])
+        scatter = stats.log_of_mean([pool.total_ns / pool.total_calls for pool in pools.values()])
+        estimate = replace(scatter, value=math.log(total_ns / calls))
 
     ns = math.exp(estimate.value)
     clocks = [stats.mean(pool.quiet_ghz) for pool in quiet.values() if pool.quiet_ghz]
@@ -103,6 +105,8 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
     spreads += [stats.deviation([math.log(ghz) for ghz in clocks])] if clocks else []
     drift = max(LEAST_DRIFT, 2 * max(spreads, default=0))
     disturbance = 0.0 if basis in ("quiet", "found") else _disturbance(batches, levels, basis)
+    if basis == "noisy" and not random_cost:
+        disturbance = max(disturbance, math.log(ns / min(every)))  # Neighbours only ever add time.
     margin = math.hypot(estimate.margin(), drift, disturbance)
     bounded = margin < 50
     return Figure(
@@ -113,9 +117,10 @@ def make_figure(batches: Sequence[Samples], levels: Mapping[str, Level], *, rand
         cycles=ns * stats.mean(clocks) if basis == "quiet" and clocks else None,
         basis=basis,
         samples=len(every),
+        draws=len(draws),
         quiet_samples=sum(len(pool.quiet_ns) for pool in pools.values()),
         calls=calls,
-        spread=tuple(stats.quantile(every, part / 4) for part in range(5)) if random_cost else (),
+        spread=tuple(stats.quantile(draws, part / 4) for part in range(5)) if random_cost else (),
         estimate=estimate,
         by_process=by_process,
         drift=drift,
@@ -174,7 +179,5 @@ def _disturbance(batches: Sequence[Samples], levels: Mapping[str, Level], basis:
     elapsed = sum(batch.elapsed_ns or 0 for batch in batches)
     seen = -math.log(stats.mean(shares)) if shares else NO_QUIET_TIME
     if basis == "noisy":
-        probed = any(batch.share for batch in batches)
-        quiet_once = any(quiet_positions(batch.share, levels.get(batch.sitting)) for batch in batches)
-        return max(seen, ALWAYS_SHARED if probed and not quiet_once else NO_QUIET_TIME)
+        return max(seen, MOSTLY_SHARED if any(batch.share for batch in batches) else NO_QUIET_TIME)
     return seen + (min(math.log(elapsed / cpu), 1.0) if 0 < cpu < elapsed else 0.0)

@@ -15,6 +15,7 @@ from ciphermark.study.case import Case, Work
 
 MIN_RANDOM_DRAWS = 8
 MIN_SAMPLES = 5
+LEAST_COLD_CPU_NS = 5e6  # The CPU time of one shorter call is mostly that of the request.
 
 MARKS = {
     "long": "as found: one call is too long for the probes to vouch for",
@@ -72,7 +73,7 @@ class Row:
     def rankable(self) -> bool:
         if self.figure is None or self.figure.low is None:
             return False
-        return not self.figure.spread or self.figure.samples >= MIN_RANDOM_DRAWS
+        return not self.figure.spread or self.figure.draws >= MIN_RANDOM_DRAWS
 
 
 def make_rows(result: Result) -> list[Row]:
@@ -121,7 +122,7 @@ def _row(host: HostResult, key: str, case: Case) -> Row:
     figure = make_figure(batches, host.levels, random_cost=random_cost, pinned=pinned)
     marks = {
         figure.basis: True,
-        "few": figure.samples < (MIN_RANDOM_DRAWS if random_cost else MIN_SAMPLES),
+        "few": figure.draws < (MIN_RANDOM_DRAWS if random_cost else MIN_SAMPLES),
         "random": random_cost,
         "rekeys": not checked.reuses_key and case.work.scope == "steady",
         "warming": figure.warming,
@@ -142,7 +143,7 @@ def _row(host: HostResult, key: str, case: Case) -> Row:
         checked_calls=sum(batch.checked_calls for batch in batches),
         marks=tuple(mark for mark in MARKS if marks.get(mark)),
         keys=checked.keys,
-        cpu_use=_cpu_use(batches),
+        cpu_use=None if case.work.scope == "cold" and figure.ns < LEAST_COLD_CPU_NS else _cpu_use(batches),
         user_ns=None if user is None else user / figure.calls,
         system_ns=None if system is None else system / figure.calls,
     )

@@ -98,7 +98,7 @@ def spread(report: Report, rows: list[Row]) -> Chart:
     shown, cut = wording.shortlist(rows, MAX_BARS)
     labels, shared = wording.names(shown)
     boxes = [
-        Box(label, row.algorithm.security.standing, figure.spread, figure.ns, numbers.counted(figure.samples, "call"))
+        Box(label, row.algorithm.security.standing, figure.spread, figure.ns, numbers.counted(figure.draws, "call"))
         for row, label in zip(shown, labels, strict=True)
         if (figure := row.figure)
     ]
