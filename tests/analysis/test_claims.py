@@ -4,6 +4,8 @@ import pytest
 from studies import MEASURE, described, report_of, study_of
 from synthetic import case, make_result
 
+from ciphermark.analysis.omissions import never_measured
+from ciphermark.errors import InputError
 from ciphermark.report.document import make_report
 from ciphermark.report.view import View
 from ciphermark.study.model import Message
@@ -225,3 +227,36 @@ def test_a_quick_result_does_not_spoil_a_full_one():
     full = make_result(pair(1, 2) + pair(1, 2, size=10**6), **described(study))
     (found,) = make_report([make_result(pair(1, 2), **described(quicken(study))), full], View()).claims
     assert (found.verdict, found.judgement.comparisons) == ("holds", 2)
+
+
+def test_a_side_may_take_in_the_other_s_case():
+    found = judged(f'faster = "{AES}"\nthan = {{ algorithm = ["{AES}", "{DES}"] }}', pair(1000, 2000))
+    assert (found.verdict, found.judgement.comparisons) == ("holds", 1)
+
+
+def test_equal_readings_hold_by_default_and_a_tolerance_that_none_could_meet_is_refused():
+    truths = pair(1000, 2000, usage={"peak_bytes": 10**7})
+    assert judged(EQUAL + 'quantity = "memory"', truths).verdict == "holds"
+    with pytest.raises(InputError, match="wider `tolerance`"):
+        claiming(EQUAL + 'quantity = "memory"\ntolerance = "10%"')
+
+
+def test_with_several_hosts_the_evidence_names_its_host():
+    found = judged(FASTER, pair(1000, 2000, host="good") + pair(2000, 1000, host="odd"))
+    assert found.verdict == "refuted"
+    assert found.detail.endswith(", odd].")
+
+
+@pytest.mark.parametrize(
+    ("claim", "warning"),
+    [
+        (FASTER, None),
+        (FASTER + 'where = { size = "16 KiB", host = "pi*", library = "go" }', None),
+        (FASTER + 'where = { size = "16 kB" }', "has the size 16 kB, only 64 B, 16 KiB"),
+        (f'faster = "{AES}"\nthan = "md5"', "has the algorithm md5"),
+        (FASTER + 'where = { operation = "hash" }', "has its algorithm, operation together"),
+    ],
+)
+def test_a_claim_about_work_that_the_study_never_measures_is_known_beforehand(claim, warning):
+    said = list(never_measured(claiming(claim)))
+    assert [warning in each for each in said] == ([True] if warning else [])

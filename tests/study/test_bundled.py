@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from studies import described, planned, report_of
 from synthetic import case, write_result
 
+from ciphermark.analysis.omissions import never_measured
 from ciphermark.cli import main
 from ciphermark.cli.work import WorkFlags
 from ciphermark.results.reader import read_result
@@ -132,3 +133,8 @@ def test_flags_override_a_study_and_quick():
         (("des-cbc",), ("botan",), (10**6,))
     ]
     assert (study.budget, study.trimmed) == (40, ())
+
+
+@each_study
+def test_every_claim_is_about_work_that_its_study_measures(name):
+    assert list(never_measured(load_study(name)[0])) == []

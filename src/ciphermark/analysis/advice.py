@@ -22,7 +22,8 @@ def notices(result: Result, rows: Sequence[Row]) -> list[Notice]:
             Notice("", "torn-line", f"Line {result.torn_line} of {result.name} was cut off, and is passed over.")
         )
     for name, host in result.hosts.items():
-        stored = [notice for notice in host.notices if not (notice.code == "host-lost" and host.complete)]
+        mended = {"host-lost": host.complete, "library-missing": len(host.ends) > 1 and not host.skipped}
+        stored = [notice for notice in host.notices if not mended.get(notice.code)]
         codes = {notice.code for notice in stored}
         found += stored + [notice for notice in _from_figures(host, by_host[name]) if notice.code not in codes]
     return found

@@ -12,14 +12,12 @@ from ciphermark.analysis.ratios import Contrast, Ratio, contrast
 from ciphermark.analysis.rows import Row, in_turn
 from ciphermark.analysis.selection import Selection, left_open, pair_up
 from ciphermark.analysis.stand_ins import with_stand_ins
-from ciphermark.study.statements import Claim, Selector, Side
+from ciphermark.study.statements import SINGLE_READING, Claim, Selector, Side
 from ciphermark.units import format_size
 
 Verdict = Literal["holds", "refuted", "unresolved", "untestable"]
 Term = tuple[Row, ...]  # Cases that are added up; usually one.
 
-# Memory, energy and latency are read once and have no interval, so they get this allowance, as a logarithm.
-SINGLE_READING = 0.1
 _READINGS: dict[str, tuple[str, Callable[[Row], float | None]]] = {
     "memory": ("peak memory", lambda row: row.usage.peak_bytes),
     "memory-share": ("peak memory", lambda row: row.memory_share),
@@ -113,6 +111,11 @@ class _Evidence:
             pairs = pair_up(terms[one], terms[other], left_open(parts))
             pairs = [pair for pair in pairs if self._is_offered(pair[0] + pair[1])]
             unmatched |= not pairs
+            # A case on both sides, as in "A beats *", needs no match with itself.
+            theirs = {tuple(map(id, term)) for term in terms[other]}
+            on_both = [term for term in terms[one] if tuple(map(id, term)) in theirs]
+            matched[one] += on_both
+            matched[other] += on_both
             for first, second in pairs:
                 matched[one].append(first)
                 matched[other].append(second)
@@ -197,7 +200,7 @@ def _bounds(claim: Claim, *, tie: bool) -> tuple[float, float]:
 def _contrast(above: Term, below: Term, quantity: str) -> Contrast:
     if quantity in _READINGS:
         over, under = (sum(_READINGS[quantity][1](row) or 0 for row in term) for term in (above, below))
-        return Contrast(stats.Estimate(math.log(over / under), 0.0, math.inf), SINGLE_READING, paired=False)
+        return Contrast(stats.Estimate(math.log(over / under), 0.0, math.inf), math.log1p(SINGLE_READING), paired=False)
     found = contrast(in_turn(above), in_turn(below))
     estimate = found.estimate
     if quantity == "time-per-byte":

@@ -50,7 +50,8 @@ def judge_claims(results: Sequence[Result], merged: Merged) -> list[Judged]:
         for claim in claims:
             omitted[result.header.study.title, claim][run] = omissions.of(claim)
     judgements = [judge_runs(claim, merged, by_run) for (_, claim), by_run in omitted.items()]
-    return [Judged(each.claim.id, each.claim.text, each.verdict, _detail(each), each) for each in judgements]
+    hosts = len(merged.sites)
+    return [Judged(each.claim.id, each.claim.text, each.verdict, _detail(each, hosts), each) for each in judgements]
 
 
 def claim_tables(claims: Sequence[Judged]) -> list[Table]:
@@ -63,8 +64,10 @@ def claim_tables(claims: Sequence[Judged]) -> list[Table]:
         for claim in claims
     ]
     columns = (label("Claim"), Column("Verdict", "left"), Column("Statement and evidence", "left"))
-    notes = ["unresolved: the interval in brackets allows either answer. A longer --budget narrows it."]
-    return [Table(f"Claims: {tally}", columns, tuple(lines), tuple(notes if counts["unresolved"] else ()), "claims")]
+    doubted = {claim.judgement.claim.quantity for claim in claims if claim.verdict == "unresolved"}
+    advice = " A longer --budget narrows it." if doubted.intersection(statements.TIMED_QUANTITIES) else ""
+    notes = [f"unresolved: the interval in brackets allows either answer.{advice}"] if doubted else []
+    return [Table(f"Claims: {tally}", columns, tuple(lines), tuple(notes), "claims")]
 
 
 def claim_records(claims: Sequence[Judged]) -> list[dict[str, Any]]:
@@ -78,13 +81,13 @@ def claim_records(claims: Sequence[Judged]) -> list[dict[str, Any]]:
     return records
 
 
-def _detail(found: Judgement) -> str:
+def _detail(found: Judgement, hosts: int) -> str:
     sentences = [f"No host is like {pattern!r}, so {host} stands for it." for host, pattern in found.stand_ins.items()]
     if found.missing:
         more = len(found.missing) - _MOST_GAPS
         sentences.append(f"Missing: {'; '.join(found.missing[:_MOST_GAPS])}{f'; and {more} more' if more > 0 else ''}.")
     if found.decisive and found.ratio:
-        measured = _measured(found.decisive, found.ratio, found.claim.quantity)
+        measured = _measured(found.decisive, found.ratio, found.claim.quantity, name_host=hosts > 1)
         if found.comparisons == 1:
             sentences.append(f"Measured: {measured}.")
         elif found.failed:
@@ -94,7 +97,7 @@ def _detail(found: Judgement) -> str:
     return " ".join(sentences)
 
 
-def _measured(comparison: Comparison, ratio: Ratio, quantity: str) -> str:
+def _measured(comparison: Comparison, ratio: Ratio, quantity: str, *, name_host: bool) -> str:
     """The costlier side comes first, named by what sets it apart. What the two share follows in brackets."""
     more, less = comparison.second, comparison.first
     if ratio.value < 1:
@@ -108,7 +111,9 @@ def _measured(comparison: Comparison, ratio: Ratio, quantity: str) -> str:
     shared = [
         said
         for name in _NAMING
-        if name not in (*differing, "host") and (said := _said(more, name)) not in ("", DIMENSIONS[name].usual)
+        if name not in differing
+        and (name_host or name != "host")
+        and (said := _said(more, name)) not in ("", DIMENSIONS[name].usual)
     ]
     one, other = (" ".join(filter(None, (_said(term, name) for name in differing))) or "plain" for term in (more, less))
     setting = f" [{', '.join(shared)}]" if shared else ""

@@ -64,7 +64,8 @@ def _section(title: str, found: Iterator[Finding]) -> Section:
 
 def _claims(report: Report) -> Iterator[Finding]:
     for claim in report.claims:
-        yield Finding(f"{claim.id} {claim.verdict}", f"{claim.text.rstrip('. ')}. {claim.detail}", claim.verdict)
+        subject = f"Claim {claim.id} {'' if claim.verdict == 'holds' else 'is '}{claim.verdict}"
+        yield Finding(subject, f"{claim.text.rstrip('. ')}. {claim.detail}", claim.verdict)
 
 
 def _choices(report: Report) -> Iterator[Finding]:

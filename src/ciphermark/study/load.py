@@ -26,7 +26,8 @@ def load_study(name_or_path: str | Path) -> tuple[Study, dict[str, str]]:
         with path.open("rb") as file:
             content = file.read(MAX_STUDY_BYTES + 1)
         if len(content) > MAX_STUDY_BYTES:
-            raise InputError(f"{path} is larger than a study may be, {format_size(MAX_STUDY_BYTES)}", "Split it.")
+            hint = "Split it or, if it is a result, give it to `ciphermark report`."
+            raise InputError(f"{path} is larger than a study may be, {format_size(MAX_STUDY_BYTES)}", hint)
         data = tomllib.loads(content.decode("utf-8-sig"))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}", "Name a study file that you may read.") from None

@@ -12,7 +12,7 @@ from ciphermark.study import fields, flags, statements
 from ciphermark.study.fields import Section, choice, choices, listed, many, one, reading
 from ciphermark.study.statements import Claim, Layout, Published, Quoted, Selector, Side
 
-USUAL_TOLERANCE = 0.1
+USUAL_TOLERANCE, READING_TOLERANCE = 0.1, 0.25
 MAX_SIDES = 64
 _NS_IN = {"ns": 1.0, "us": 1e3, "µs": 1e3, "μs": 1e3, "ms": 1e6, "s": 1e9}
 _BYTES_A_SECOND_IN = {"B/s": 1, "kB/s": 1e3, "MB/s": 1e6, "GB/s": 1e9, "KiB/s": 2**10, "MiB/s": 2**20, "GiB/s": 2**30}
@@ -97,6 +97,8 @@ class ClaimSection(Section):
         sides = [side for tier in claim.tiers for side in tier]
         if "tolerance" in given and not self.times and len(sides) == len(claim.tiers):
             raise ValueError("`tolerance` has nothing to apply to. Add `times`, or a tie, or leave it out.")
+        if self.quantity not in statements.TIMED_QUANTITIES and claim.tolerance <= statements.SINGLE_READING:
+            raise ValueError(f"A reading of {self.quantity} is only good to 10%. Give a wider `tolerance`.")
         if len(sides) > MAX_SIDES:
             raise ValueError(f"It compares more than {MAX_SIDES} things. Split it into several claims.")
         if len(set(sides)) < len(sides):
@@ -108,12 +110,13 @@ class ClaimSection(Section):
     def claim(self, number: int) -> Claim:
         first = self.faster or self.less
         tiers = [[first], [self.than]] if first and self.than else self.ranking or [self.equal or []]
+        usual = self.quantity in statements.TIMED_QUANTITIES or "tolerance" in self.model_fields_set
         return Claim(
             self.id.strip() or str(number),
             self.text,
             tuple(tuple(term.side() for term in tier) for tier in tiers),
             self.quantity,
-            self.tolerance,
+            self.tolerance if usual else READING_TOLERANCE,
             _selector(self.where),
             self.times,
             self.at_least,

@@ -20,6 +20,9 @@ Axis = Literal[
 Fact = Literal["key", "block", "output", "standing", "strength", "quantum", "origin"]
 MessageKind = Literal["random", "zeros", "text", "file"]
 
+TIMED_QUANTITIES = ("time", "time-per-byte")
+SINGLE_READING = 0.1  # The others are read once and have no interval, so they are taken to be this uncertain.
+
 
 @dataclass(frozen=True)
 class Selector:

@@ -42,7 +42,8 @@ def host_size_cases(report: Report) -> list[list[Row]]:
 
 def hosts_by_size(report: Report, rows: list[Row]) -> Chart:
     curves = _curves(rows, _host)
-    shown = curves[:MAX_LINES]
+    order = list(report.sites)  # That of the bars, so that a host keeps its colour.
+    shown = sorted(curves[:MAX_LINES], key=lambda curve: order.index(curve[0].host))
     cut = [f"Only the fastest {len(shown)} of {len(curves)} hosts."] if len(shown) < len(curves) else []
     subtitle = wording.subtitle("Hosts against size", wording.algorithm_name(rows[0]), wording.library_name(rows[0]))
     return _size_chart(subtitle, [curve[0].host for curve in shown], shown, cut)
