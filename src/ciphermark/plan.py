@@ -44,7 +44,14 @@ def make_plan(study: Study, scopes_of: Mapping[str, Sequence[str]], ready: Seque
         if case.work.scope == "process" and "process" in scopes_of[case.library]:
             cases[Case(case.library, Work("null", "null", scope="process"))] = None
     note = f"Key generation is the same for every padding, so it is measured once, as {', '.join(repeats)}."
-    return Plan(list(cases), [note] if repeats else [])
+    return Plan(list(cases), [*([note] if repeats else []), *_idle_settings(study, [case.work for case in cases])])
+
+
+def _idle_settings(study: Study, works: Sequence[Work]) -> Iterator[str]:
+    for name, needs in (("keys", "scope rekey"), ("aad", "an AEAD"), ("password", "a cipher in scope process")):
+        given = any(getattr(measure, name) != getattr(Measure(()), name) for measure in study.measures)
+        if given and works and not any(getattr(work, name) for work in works):
+            yield f"The setting `{name}` changed nothing here: it needs {needs}."
 
 
 def check_size(study: Study, ready: int) -> None:

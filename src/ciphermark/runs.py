@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import secrets
+import shlex
 import socket
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ from ciphermark.errors import InputError
 from ciphermark.measure import engine
 from ciphermark.measure.earlier import earlier_on
 from ciphermark.measure.request import Emit, Event, Forecast, Progress, Request
-from ciphermark.results.reader import Result
+from ciphermark.results.reader import HostResult, Result
 from ciphermark.results.records import FORMAT_VERSION, Header, Record
 from ciphermark.results.writer import ResultWriter
 from ciphermark.runners.spec import LibrarySpec
@@ -86,7 +87,8 @@ def new_header(study: Study, command: Sequence[str] = (), hosts: Sequence[str] =
 
 
 def check_resumable(result: Result, study: Study, hosts: Sequence[str], seed: int | None = None) -> None:
-    header, hint = result.header, "Repeat the first command with --resume, or start a new result file."
+    header = result.header
+    hint = f"Add --resume to the first command, `{shlex.join(header.command)}`, or start a new result file."
     if replace(header.study, budget=study.budget) != study:
         raise InputError(f"{result.name} was begun with another study or other flags", hint)
     if seed not in (None, header.seed):
@@ -127,7 +129,8 @@ def measure(
     place: Place, hosts: Sequence[str], order: Order, result: Result, keep: Callable[[Record], None], watch: Watch
 ) -> None:
     """Has each host do what the result still lacks. `keep` must add each record to `result`."""
-    unfinished = [host for host in hosts if host not in result.hosts or not result.hosts[host].complete]
+    done = {name for name, host in result.hosts.items() if host.complete and not host.skipped}
+    unfinished = [host for host in hosts if host not in done]
     place.run([request_for(order, result, host) for host in unfinished], order.files, result, sorter(keep, watch))
 
 
@@ -146,8 +149,15 @@ def store_advice(result: Result, keep: Callable[[Record], None]) -> None:
             keep(notice)
 
 
+def asked_for(host: HostResult) -> set[str]:
+    """Its cases without a command's bare start-up, which the planner adds, unless that is all there is."""
+    added = {key for key, case in host.cases.items() if (case.work.algorithm, case.work.scope) == ("null", "process")}
+    return host.cases.keys() - added or added
+
+
 def exit_status(result: Result) -> int:
     """1 for a wrong answer, a crash, a lost host or nothing measurable."""
-    statuses = {outcome.status for host in result.hosts.values() for outcome in host.outcomes.values()}
-    whole = all(host.complete for host in result.hosts.values())
-    return 0 if whole and "ok" in statuses and "failed" not in statuses else 1
+    hosts = result.hosts.values()
+    if not all(host.complete and all(each.status != "failed" for each in host.outcomes.values()) for host in hosts):
+        return 1
+    return 0 if any(host.outcomes[key].status == "ok" for host in hosts for key in asked_for(host)) else 1

@@ -93,6 +93,10 @@ SHELLS = {
         ("run --bud", "--budget"),
         ("run sha-256 aes-256-gc", "aes-256-gcm"),
         ("run --lib pycry", "pycryptodome"),
+        ("run --study pi", "pi-ciphers"),
+        ("run --scope rek", "rekey"),
+        ("verify --op dec", "decrypt"),
+        ("recommend ae", "aead"),
     ],
 )
 def test_the_shell_completes(shell, typed, offered, tmp_path):
@@ -101,6 +105,13 @@ def test_the_shell_completes(shell, typed, offered, tmp_path):
     env = {"PATH": path, "HOME": str(tmp_path), "LINE": f"ciphermark {typed}"}
     done = subprocess.run([shell, "-c", SHELLS[shell]], env=env, capture_output=True, text=True, check=False)
     assert offered in [re.split(r"[:\t]", line)[0] for line in done.stdout.splitlines()], done.stderr
+
+
+def test_a_study_is_completed_from_the_bundled_ones_and_from_files():
+    for name in ("pilot.toml", "pilot.txt"):
+        Path(name).touch()
+    env = {"_CIPHERMARK_COMPLETE": "bash_complete", "COMP_WORDS": "ciphermark run --study pi", "COMP_CWORD": "3"}
+    assert ciphermark(env=env).stdout.split() == ["plain,pi-ciphers", "plain,pilot.toml"]
 
 
 def test_the_last_item_of_a_list_is_completed():

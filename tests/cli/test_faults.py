@@ -82,6 +82,43 @@ def test_a_runner_in_an_endless_call_does_not_outlive_a_killed_run():
     assert_nothing_is_left()
 
 
+def files_up_to(size):
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+
+@pytest.mark.parametrize("flags", [("--lib", "cryptography"), ("--scope", "process")], ids=str)
+def test_cases_whose_files_found_no_room_are_skipped_and_resume_measures_them(ready_library, flags):
+    ready_library("openssl-cli")
+    work = ("run", "aes-128-cbc", "--op", "decrypt", "--size", "64,1MB", *flags, "--budget", "3s", "-o", "r.jsonl")
+    ciphermark(*work, "--dry-run")  # Builds the probe while there is room.
+    ciphermark(*work, **files_up_to(700_000))
+    small, large = csv_rows("r.jsonl")[:2]
+    assert (small["status"], large["status"]) == ("ok", "skipped")
+    assert "File too large; make room, then use --resume" in large["reason"]
+    ciphermark(*work, "--resume")
+    after = csv_rows("r.jsonl")
+    assert (after[0]["samples"], after[1]["status"]) == (small["samples"], "ok")
+
+
+def test_no_room_for_the_header_leaves_nothing_in_the_way():
+    ciphermark(*WORK, *QUICK, status=2, **files_up_to(0))
+    assert not Path("r.jsonl").exists()
+
+
+def test_no_room_for_a_report_leaves_the_old_one_whole():
+    ciphermark(*WORK, *QUICK)
+    Path("old.csv").write_text("kept")
+    before = set(Path().iterdir())
+    assert "old.csv" in ciphermark("report", "r.jsonl", "-o", "old.csv", status=2, **files_up_to(100)).stderr
+    assert (Path("old.csv").read_text(), set(Path().iterdir())) == ("kept", before)
+
+
+def test_a_refused_resume_shows_the_first_command():
+    ciphermark(*WORK, *QUICK)
+    refusal = ciphermark("run", "-o", "r.jsonl", "--resume", status=2).stderr
+    assert "`ciphermark run md5 sha-256 --lib hashlib --size 64 --budget 0.3s`" in refusal
+
+
 def test_a_full_disk_keeps_what_was_written_and_the_run_resumes():
     ciphermark(*WORK, *QUICK)
     limit = Path("r.jsonl").read_bytes().index(b'{"type":"samples"') + 200
@@ -90,7 +127,7 @@ def test_a_full_disk_keeps_what_was_written_and_the_run_resumes():
         *QUICK,
         "--overwrite",
         status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        **files_up_to(limit),
     )
     assert "--resume" in full.stderr
     assert Path("r.jsonl").stat().st_size == limit

@@ -92,9 +92,24 @@ def test_rsa_takes_a_long_message_only_block_by_block():
 
 def test_a_whole_command_is_timed_with_a_password_beside_its_bare_start_up(ready_library):
     ready_library("openssl-cli")
-    _, rows = run("aes-128-cbc", "--scope", "process", "--password", "--size", "1000", "--budget", "2s")
+    _, rows = run("aes-128-cbc", "--scope", "process", "--password", "--memory", "--size", "1000", "--budget", "2s")
     assert [(row["operation"], row["status"]) for row in rows] == [("encrypt", "ok"), ("decrypt", "ok"), ("null", "ok")]
     assert all(float(row["user_ns"]) + float(row["system_ns"]) > 0 for row in rows)
+    assert all(MIB < int(row["peak_bytes"]) < 24 * MIB for row in rows)
+
+
+@pytest.mark.parametrize("flags", [QUICK, ("--dry-run",)], ids=str)
+def test_bare_start_up_alone_does_not_count_as_a_measurement(ready_library, flags):
+    ready_library("openssl-cli")
+    assert "null" in ciphermark("run", "aes-128-gcm", "--scope", "process", *flags, status=1).stdout.lower()
+
+
+def test_a_setting_that_changes_nothing_is_pointed_out():
+    done, _ = run("hmac-sha-256", "--lib", "hashlib", "--size", "64", "--keys", "500", "--password", *QUICK)
+    said = " ".join(done.stderr.split())
+    assert "`keys` changed nothing here: it needs scope rekey" in said
+    assert "`password` changed nothing" in said
+    assert "`aad`" not in said
 
 
 def test_threads_give_scaling_and_percentiles(ready_library):
@@ -189,6 +204,11 @@ def test_doctor_describes_the_machine():
         (["md5", "--input", "."], "not a regular file"),
         (["md5", "--cpu", "9999"], "not available"),
         (["md5", "--resume"], "-o RESULT"),
+        (["md5", "--resume", "-o", "r.jsonl", "--dry-run"], "do not go together"),
+        (["md5", "-o", "out.CSV"], "report r.jsonl -o out.CSV"),
+        (["md5", "-o", "-"], "names the result file"),
+        (["pi-ciphers"], "Use --study pi-ciphers"),
+        (["mine.toml"], "Use --study mine.toml"),
         (["md5", "-o", "nowhere/r.jsonl"], "Cannot write"),
         (["md5", "-o", "r" * 300], "Cannot write"),
         (["md5", "--aad", "2MiB"], "less associated data"),

@@ -72,6 +72,21 @@ def test_a_case_too_slow_for_the_budget_is_skipped_with_its_prediction_and_never
     assert rig.now < 3e9
 
 
+def test_resuming_with_more_time_measures_what_was_skipped_but_never_what_failed():
+    def script(works):
+        return Script(cost=lambda call: 2861 * len(call.input), answer=answer if works else lambda call: b"wrong")
+
+    def rig(works):
+        return ScriptedRig({"slow": script(True), "bad": script(works)})
+
+    first = measure(rig(False), "md5", sizes=(64, MIB), budget=1)
+    before = {(row.case.library, row.work.size): row.status for row in first.rows}
+    assert (before["slow", MIB], before["bad", 64]) == ("skipped", "failed")
+    second = measure(rig(True), "md5", sizes=(64, MIB), budget=30, result=first.result)
+    after = {(row.case.library, row.work.size): row.status for row in second.rows}
+    assert (after["slow", MIB], after["bad", 64]) == ("ok", "failed")
+
+
 def test_a_fixed_cost_is_not_mistaken_for_a_cost_per_byte():
     run, _ = alone(Script(cost=lambda call: 3e6 + len(call.input)), sizes=(2 * MIB,), budget=0.3)
     assert run.row().figure.ns == pytest.approx(3e6 + 2 * MIB, rel=1e-3)

@@ -75,6 +75,16 @@ def test_the_shard_of_a_killed_worker_is_retried_and_lands_once(fleet, start):
     assert sum(end["budget_seconds"] for end in run.records("end")) == pytest.approx(3)
 
 
+def test_a_sharded_run_resumed_with_more_time_measures_what_it_skipped(fleet, start):
+    fleet.add_worker("a")
+    arguments = ("sha-512", "--lib", "hashlib", "--size", "64,32MiB", "--dask", fleet.address, "--shard")
+    run = start(*arguments, "--budget", "0.3s")
+    run.finish(0)
+    assert [row["status"] for row in csv_rows(run.path)] == ["ok", "skipped"]
+    start(*arguments, "--budget", "10s", "--resume").finish(0)
+    assert [row["status"] for row in csv_rows(run.path)] == ["ok", "ok"]
+
+
 def test_unlike_machines_never_take_each_others_shards(fleet, start):
     fleet.add_worker("a", "Small board")
     doomed = fleet.add_worker("b", "Large board")

@@ -46,7 +46,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with streams.full_disk_explained():
+                return super().invoke(ctx)
         except CiphermarkError as error:
             from ciphermark.report.table import printable
 

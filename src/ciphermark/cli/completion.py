@@ -1,11 +1,13 @@
 """Names for the shell to complete."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import click
 
 from ciphermark import catalog
 from ciphermark.runners.manifest import manifests
+from ciphermark.study.load import bundled_studies
 
 
 def algorithm_names(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
@@ -14,6 +16,19 @@ def algorithm_names(_context: click.Context, _parameter: click.Parameter, typed:
 
 def library_names(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
     return _finish(typed, manifests())
+
+
+def study_names(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    folder, slash, begun = typed.rpartition("/")
+    paths = [path for path in Path(folder + slash).glob("*") if path.name.startswith(begun)]
+    files = [
+        folder + slash + path.name + "/" * path.is_dir() for path in paths if path.is_dir() or path.suffix == ".toml"
+    ]
+    return [*_finish(typed, bundled_studies()), *sorted(files)]
+
+
+def one_of(names: Iterable[str]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    return lambda _context, _parameter, typed: _finish(typed, names)
 
 
 def _finish(typed: str, names: Iterable[str]) -> list[str]:

@@ -32,7 +32,8 @@ def show_forecast(place: runs.Place, order: runs.Order, header: Header) -> int:
             click.echo(printable(f"Warning: {notice.text}"), err=True)
         if name in forecasts:
             _show(host, forecasts[name])
-    return 0 if len(forecasts) == len(result.hosts) and any(each.cases for each in forecasts.values()) else 1
+    measurable = any(runs.asked_for(host) - host.outcomes.keys() for host in result.hosts.values())
+    return 0 if len(forecasts) == len(result.hosts) and measurable else 1
 
 
 def _show(host: HostResult, forecast: Forecast) -> None:
@@ -47,5 +48,7 @@ def _show(host: HostResult, forecast: Forecast) -> None:
     click.echo(
         f"\nCases:  {forecast.cases} on {host.name}" + "".join(f", {n} {status}" for status, n in others.items())
     )
+    if not forecast.cases:
+        return
     click.echo(f"Time:   about {forecast.total_seconds:.0f} s, with a budget of {forecast.budget_seconds:g} s")
     click.echo(f"Memory: about {numbers.memory(forecast.peak_bytes)} for messages, besides the runners themselves")

@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -102,9 +103,20 @@ def write_output(content: str | bytes, output: Path | None, results: Sequence[Re
     try:
         if output.is_file():
             _refuse_to_replace(output, results)
-        output.write_bytes(encoded)
+            _replace(output.resolve(), encoded)
+        else:
+            output.write_bytes(encoded)
     except OSError as error:
         raise InputError(f"Cannot write {output}: {error.strerror}", "Choose another place with -o.") from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """All at once, so that a full disk leaves the old file whole."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+        draft = Path(folder, path.name)
+        draft.write_bytes(content)
+        shutil.copymode(path, draft)
+        draft.replace(path)
 
 
 def _refuse_to_replace(output: Path, results: Sequence[Result]) -> None:

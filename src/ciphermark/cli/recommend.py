@@ -8,6 +8,7 @@ import click
 from ciphermark import catalog
 from ciphermark.analysis.recommendation import Needs, fit_algorithms, recommend, shortlist
 from ciphermark.cli import output as shared
+from ciphermark.cli.completion import one_of
 from ciphermark.cli.measuring import measure_study
 from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.plan import PUBLIC_KEY_SIZES
@@ -29,7 +30,7 @@ HEADING_WIDTH = 11
 
 
 @click.command("recommend")
-@click.argument("kind")
+@click.argument("kind", shell_complete=one_of([kind.value for kind in catalog.Kind]))
 @click.option("--size", metavar="SIZE", help="Of a message. Measured at 1400 bytes by default, or 32 for public keys.")
 @click.option("--op", multiple=True, metavar="LIST", help="Judge by these operations, not by the everyday ones.")
 @click.option("--language", multiple=True, metavar="LIST", help="Only libraries for these languages.")

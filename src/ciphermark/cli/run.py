@@ -9,16 +9,20 @@ from typing import Any
 import click
 
 from ciphermark import plan, runs
+from ciphermark.analysis.omissions import never_measured
 from ciphermark.cli import INTERRUPTED
 from ciphermark.cli.hosts import dask_option, ssh_option
 from ciphermark.cli.measuring import progress
 from ciphermark.cli.work import WorkFlags, work_options
 from ciphermark.errors import CiphermarkError, InputError
 from ciphermark.machine.cores import choose_cpu
+from ciphermark.report.table import printable
 from ciphermark.results.reader import Result
 from ciphermark.results.writer import ResultWriter
 from ciphermark.runners.spec import parse_libraries
 from ciphermark.study.load import locate_study
+
+_REPORT_SUFFIXES = (".csv", ".htm", ".html", ".md", ".tex")
 
 
 @click.command()
@@ -58,11 +62,22 @@ def command(
     """
     if resume and (overwrite or not output):
         raise InputError("--resume needs -o RESULT, and no --overwrite", "Repeat the first command with --resume.")
+    if resume and dry_run:
+        raise InputError(
+            "--resume and --dry-run do not go together", "`ciphermark report RESULT` shows what is missing."
+        )
+    if output and (str(output) == "-" or output.suffix.lower() in _REPORT_SUFFIXES):
+        raise InputError(
+            f"-o names the result file, which cannot be {output}",
+            f"Use -o r.jsonl, and then `ciphermark report r.jsonl -o {output}`.",
+        )
     where = _where(ssh, dask, shard)
     flags = WorkFlags(**work)
     specs = parse_libraries(flags.lib, check_paths=not where)
     study, files = flags.study(specs)
     plan.check_size(study, ready=1)
+    for warning in never_measured(study):
+        click.echo(printable(f"Warning: In {flags.study_name}: {warning}"), err=True)
     if not where:
         choose_cpu(cpu)
     order = runs.Order(study, specs, files, cpu, "forecast" if dry_run else "measure")
@@ -72,7 +87,7 @@ def command(
         _refuse_to_replace(output, "study", [locate_study(flags.study_name)] if flags.study_name else [])
     with contextlib.ExitStack() as stack:
         place = stack.enter_context(runs.reach(ssh, dask, shard=shard))
-        writer = stack.enter_context(_reopen(output, shard)) if output and resume and not dry_run else None
+        writer = stack.enter_context(_reopen(output, shard)) if output and resume else None
         with progress(name_hosts=True) as watch:
             hosts = runs.hosts_of(place, order, writer.result if writer else None, watch)
         header = runs.new_header(study, typed, hosts, seed)

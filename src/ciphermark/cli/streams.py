@@ -1,10 +1,13 @@
-"""Standard output and error when their reader leaves, as `head` does, or their disk fills."""
+"""Standard output and error when their reader leaves, as `head` does, and what a full disk does to any command."""
 
+import contextlib
+import errno
 import io
 import sys
+from collections.abc import Iterator
 from typing import Any
 
-from ciphermark.errors import InputError
+from ciphermark.errors import CiphermarkError, InputError
 
 _STDERR = 2
 
@@ -22,6 +25,17 @@ class _Outlet(io.FileIO):
             if isinstance(error, BrokenPipeError) or self.fileno() == _STDERR:
                 return len(data)
             raise InputError(f"Cannot write the output: {error.strerror}", "Make room, or send it elsewhere.") from None
+
+
+@contextlib.contextmanager
+def full_disk_explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            raise
+        what = error.filename or "a temporary file"
+        raise CiphermarkError(f"Cannot write {what}: {error.strerror}", "Make room, and try again.") from None
 
 
 def prepare() -> None:

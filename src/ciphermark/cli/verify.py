@@ -5,7 +5,7 @@ import click
 
 from ciphermark import catalog, runs
 from ciphermark.catalog import Algorithm
-from ciphermark.cli.completion import algorithm_names, library_names
+from ciphermark.cli.completion import algorithm_names, library_names, one_of
 from ciphermark.cli.measuring import run_in_memory
 from ciphermark.errors import InputError
 from ciphermark.report.table import printable
@@ -27,7 +27,13 @@ BULK_SIZES = (0, 17, 1403)
     shell_complete=library_names,
     help="Libraries. Default: all that are ready.",
 )
-@click.option("--op", multiple=True, metavar="OP,...", help="Operations. Default: all but the slowest key generation.")
+@click.option(
+    "--op",
+    multiple=True,
+    metavar="OP,...",
+    shell_complete=one_of(catalog.OPERATIONS),
+    help="Operations. Default: all but the slowest key generation.",
+)
 @click.option("--size", multiple=True, metavar="SIZE,...", help="Message sizes.")
 @click.option("--vectors", is_flag=True, help="The arguments are NIST CAVP or LWC known-answer files.")
 @click.option("--algorithm", metavar="ID", help="The algorithm of vector files that do not say.")
@@ -57,6 +63,9 @@ def command(
         if not words or op or size:
             raise InputError("--vectors takes one or more files, and no --op or --size", "Try --vectors CBCMMT128.rsp.")
         raise SystemExit(verify_vectors([Path(word) for word in words], algorithm, specs))
+    for word in words:
+        if Path(word).suffix.lower() in (".rsp", ".txt"):
+            raise InputError(f"{word} is a file, not an algorithm", "Add --vectors.")
     named = catalog.select([*words, *filter(None, [algorithm])] or ["*"])
     labels = tuple(spec.label for spec in specs)
     sizes = parse_size_lists(size)

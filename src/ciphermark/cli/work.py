@@ -8,12 +8,12 @@ from typing import TypeVar
 import click
 
 from ciphermark import catalog
-from ciphermark.cli.completion import algorithm_names, library_names
+from ciphermark.cli.completion import algorithm_names, library_names, one_of, study_names
 from ciphermark.errors import InputError
 from ciphermark.runners.spec import LibrarySpec
 from ciphermark.study import flags
-from ciphermark.study.load import load_study
-from ciphermark.study.model import MAX_KEYS, Study
+from ciphermark.study.load import bundled_studies, load_study
+from ciphermark.study.model import ACCELS, MAX_KEYS, SCOPES, Study
 from ciphermark.study.overrides import Overrides, from_flags, override
 from ciphermark.study.quick import quicken
 from ciphermark.study.survey import SURVEY
@@ -23,7 +23,13 @@ Command = TypeVar("Command", bound=Callable[..., object])
 
 _OPTIONS = (
     click.argument("words", nargs=-1, metavar="[ALGORITHM|KIND|GLOB]...", shell_complete=algorithm_names),
-    click.option("--study", "study_name", metavar="NAME|FILE", help="Run a study. The other flags override it."),
+    click.option(
+        "--study",
+        "study_name",
+        metavar="NAME|FILE",
+        shell_complete=study_names,
+        help="Run a study. The other flags override it.",
+    ),
     click.option("--quick", is_flag=True, help="Trim sizes and budget, to finish within a minute."),
     click.option(
         "--lib",
@@ -32,16 +38,34 @@ _OPTIONS = (
         shell_complete=library_names,
         help="Libraries. Default: all that are ready.",
     ),
-    click.option("--op", multiple=True, metavar="OP,...", help="Operations, such as encrypt, sign or keygen."),
+    click.option(
+        "--op",
+        multiple=True,
+        metavar="OP,...",
+        shell_complete=one_of(catalog.OPERATIONS),
+        help="Operations, such as encrypt, sign or keygen.",
+    ),
     click.option(
         "--size", multiple=True, metavar="SIZE,...", help="Message sizes. Default: 64,16KiB; 32 for public keys."
     ),
     click.option(
         "--input", "input_file", type=click.Path(path_type=Path), metavar="FILE", help="Use a file as the message."
     ),
-    click.option("--scope", multiple=True, metavar="SCOPE,...", help="steady (default), rekey, cold or process."),
+    click.option(
+        "--scope",
+        multiple=True,
+        metavar="SCOPE,...",
+        shell_complete=one_of(SCOPES),
+        help="steady (default), rekey, cold or process.",
+    ),
     click.option("--threads", multiple=True, metavar="N,...", help="Numbers of threads. Default: 1."),
-    click.option("--accel", multiple=True, metavar="on,off", help="With or without hardware AES. Default: on."),
+    click.option(
+        "--accel",
+        multiple=True,
+        metavar="on,off",
+        shell_complete=one_of(ACCELS),
+        help="With or without hardware AES. Default: on.",
+    ),
     click.option(
         "--keys", type=click.IntRange(2, MAX_KEYS), metavar="N", help="Keys to rotate in scope rekey. Default: 100."
     ),
@@ -123,6 +147,9 @@ class WorkFlags:
         for name in ("lib", "op", "scope", "threads", "accel"):
             if getattr(self, name) and not flags.split(getattr(self, name)):
                 raise InputError(f"--{name} is empty", "Give it a value, or leave it out.")
+        for word in self.words:
+            if word in bundled_studies() or word.lower().endswith(".toml"):
+                raise InputError(f"{word} is a study, not an algorithm", f"Use --study {word}.")
         return Overrides(
             algorithms=tuple(each.id for each in catalog.select(self.words)) if self.words else (),
             libraries=tuple(spec.label for spec in specs),

@@ -114,10 +114,10 @@ def too_slow(entry: Entry, need: float) -> str:
     if need < 0.05:
         return "the budget is too short for so many cases; raise --budget or name fewer"
     if entry.cost_ns < 1e6:
-        return f"its samples would take {_rough(need)}, which the budget has no room for; raise --budget"
+        return f"its samples would take {_rough(need)}, which is more than the budget has left; raise --budget"
     return (
         f"one call is predicted to take {_rough(entry.cost_ns / 1e9)} and the case {_rough(need)}, "
-        "which the budget has no room for; raise --budget"
+        "which is more than the budget has left; raise --budget"
     )
 
 

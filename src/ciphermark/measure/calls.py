@@ -1,5 +1,6 @@
 """Untimed calls into a library, for checks."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -14,6 +15,8 @@ T = TypeVar("T")
 
 PATIENCE_SECONDS = 15.0
 HEAVY_BYTES = 16 * 1024 * 1024
+# From a runner that works on files. The last is how `openssl enc` puts it.
+_FULL_DISK = re.compile("No space left on device|File too large|Disk quota exceeded|error writing output file")
 
 
 class Wrong(CiphermarkError):
@@ -31,8 +34,10 @@ FAULTS = (Wrong, Refusal, RunnerDied, TooSlow, NoRoom)
 def verdict(fault: CiphermarkError) -> tuple[Status, str]:
     if isinstance(fault, Unsupported):
         return "unsupported", str(fault)
-    if isinstance(fault, TooSlow | NoRoom):
+    if isinstance(fault, TooSlow):
         return "skipped", str(fault)
+    if isinstance(fault, NoRoom) or (isinstance(fault, Refusal) and _FULL_DISK.search(str(fault))):
+        return "skipped", f"{fault}; make room, then use --resume"
     return "failed", f"it rejected valid input: {fault}" if isinstance(fault, Rejected) else str(fault)
 
 

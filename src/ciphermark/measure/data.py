@@ -1,6 +1,7 @@
 """Messages and outputs of any size, none of which the engine ever holds whole."""
 
 import hashlib
+import itertools
 import os
 import tempfile
 import threading
@@ -100,12 +101,12 @@ class Shelf:
             with self._lock:
                 file = self._file = self._file or self._create()
                 start = file.seek(0, os.SEEK_END)
-                file.write(first)
-                file.writelines(source)
-                file.flush()
+                for piece in itertools.chain([first], source):
+                    while piece:
+                        piece = piece[file.write(piece) :]
                 end = file.tell()
         except OSError as error:
-            raise NoRoom(f"no room for its input in {system.cache_dir().name}: {error.strerror}") from None
+            raise NoRoom(f"no room for its input in ciphermark's cache: {error.strerror}") from None
 
         def windows() -> Iterator[bytes]:
             for offset in range(start, end, WINDOW_BYTES):
@@ -129,6 +130,6 @@ class Shelf:
 
     @staticmethod
     def _create() -> IO[bytes]:
-        # The cache is on a disk, where /tmp is often in memory.
+        # The cache is on a disk, where /tmp is often in memory. A buffer would fail again at every later call.
         folder = system.cache_dir()
-        return tempfile.TemporaryFile(dir=folder if os.access(folder, os.W_OK) else None)
+        return tempfile.TemporaryFile(buffering=0, dir=folder if os.access(folder, os.W_OK) else None)

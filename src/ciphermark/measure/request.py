@@ -16,7 +16,7 @@ class Earlier:
 
     machine: Machine | None
     libraries: tuple[Library, ...]
-    settled: tuple[str, ...]  # Ids of the cases that have an outcome.
+    settled: tuple[str, ...]  # Ids of the cases that have an outcome, other than a skip.
     samples: Mapping[str, int]
     sampled_seconds: float
 

@@ -111,7 +111,8 @@ def _introduce(host: HostResult, alike: Sequence[_Scout], emit: Emit) -> None:
         notices.append(Notice(name, "sharded", text))
     news: list[Record] = [] if host.machine else [Host(name, found.machine)]
     news += [each for key, each in found.libraries.items() if key not in host.libraries]
-    news += [Planned(name, key, case) for key, case in found.cases.items() if key not in host.cases]
+    again = host.skipped - found.outcomes.keys()
+    news += [Planned(name, key, case) for key, case in found.cases.items() if key not in host.cases or key in again]
     news += [each for key, each in found.outcomes.items() if key not in host.outcomes and key not in host.samples]
     for record in [*news, *(notice for notice in notices if notice not in host.notices)]:
         emit(replace(record, host=name))

@@ -51,6 +51,11 @@ class HostResult:
     def complete(self) -> bool:
         return bool(self.ends) and self.cases.keys() <= self.outcomes.keys()
 
+    @property
+    def skipped(self) -> set[str]:
+        """The cases that another sitting, with more time, room or libraries, might measure."""
+        return {key for key, outcome in self.outcomes.items() if outcome.status == "skipped"}
+
     def add(self, record: Record) -> None:
         match record:
             case Samples():
@@ -61,6 +66,8 @@ class HostResult:
                 self.libraries[record.label, record.accel] = record
             case Planned():
                 self.cases[record.id] = record.case
+                if (outcome := self.outcomes.get(record.id)) and outcome.status == "skipped":
+                    del self.outcomes[record.id]
             case Outcome():
                 self.outcomes[record.id] = record
             case Checked():

@@ -44,6 +44,8 @@ class ResultWriter:
         try:
             writer._append(header)
         except CiphermarkError as error:
+            if path.is_file():  # Without its header it would only be in the way of the next try.
+                path.unlink()
             raise InputError(error.fact, "Choose another place with -o.") from None
         return writer
 
