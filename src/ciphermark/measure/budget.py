@@ -150,7 +150,9 @@ def set_slow_apart(entries: Sequence[Entry]) -> None:
 
 
 def is_owed(entry: Entry) -> bool:
-    """Whether it gets another sample even when the time is up."""
+    """Whether it gets another sample even when the time is up. A call of seconds must then make do with one."""
+    if entry.alone and entry.cost_ns >= SLOW_NS:
+        return entry.samples < max(entry.assured, 1)
     return bool(least_samples(entry)) or entry.samples < entry.assured
 
 
