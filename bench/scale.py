@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -25,6 +26,8 @@ def run() -> Iterator[Score]:
             seconds, peak = cost("report", *fleet, "--format", form)
             yield at_most(f"100 hosts of 200 cases as {form}: time", seconds, 30, "{:.1f} s")
             yield at_most(f"100 hosts of 200 cases as {form}: memory", peak / 1e6, 1000, "{:.0f} MB")
+        seconds, peak = cost("report", *fleet, "--format", "html", "--all")
+        yield Score("The same as html, with every host's own tables", f"{seconds:.1f} s, {peak / 1e6:.0f} MB")
 
         base = cost("report", made("base", 2000))
         yield from _growth("Reporting 20,000 cases against 2,000", cost("report", made("cases", 20_000)), base)
@@ -63,5 +66,5 @@ def write(path: Path, cases: int, samples: int, libraries: int) -> Path:
         for rank, name in enumerate(algorithms)
         for number in range(libraries)
     ]
-    synthetic.write_result(path, truths)
+    synthetic.write_result(path, truths, seed=zlib.crc32(path.stem.encode()))
     return path

@@ -31,7 +31,7 @@ SCENES = {
     "study": lambda: report_of(over_sizes("aes-128-cbc", 100, 1), **described(study_of(MEASURE + WITH_MEANS))),
     "empty": lambda: report_of([case("md5", size=64, status="unsupported", reason="not offered")]),
     "5000 cases": lambda: report_of(crowd(sizes=[2**power for power in range(4, 21)])),
-    "100 hosts": lambda: report_of(fleet(100)),
+    "100 hosts": lambda: report_of(fleet(100), View(best=False)),
 }
 
 

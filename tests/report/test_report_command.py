@@ -161,3 +161,20 @@ def test_files_of_one_name_are_told_apart_by_their_folders(tmp_path):
     rows = csv_rows("report", *paths)
     assert [(row["host"], row["run"]) for row in rows] == [("alpha", "old/r.jsonl"), ("alpha", "new/r.jsonl")]
     assert "Library old/r.jsonl ~Cyc/B new/r.jsonl" in flowing(ciphermark("report", *paths).stdout)
+
+
+def test_a_fleet_is_shown_side_by_side_and_each_host_s_own_tables_on_request(tmp_path):
+    shared = [
+        case(name, ns * (1 + at), size=64, host=f"h{at}") for at in range(7) for name, ns in (("md5", 9), ("sm3", 20))
+    ]
+    path = write_result(tmp_path / "fleet.jsonl", [*shared, case("aes-128-gcm", size=64, host="h6")])
+
+    def rankings(*flags):
+        return ciphermark("report", path, *flags).stdout.count(" Algorithm ")
+
+    text = flowing(ciphermark("report", path).stdout)
+    assert "Side by side: Hash, 64 B" in text
+    assert "aes-128-gcm" in text
+    assert "`report --all` or `report --host NAME`" in text
+    assert [rankings(), rankings("--all"), rankings("--host", "h2,h3")] == [1, 8, 2]
+    assert [row["rank"] for row in csv_rows("report", path)] == ["1", "2"] * 7 + ["1"]

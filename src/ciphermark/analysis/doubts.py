@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ciphermark.analysis.ratios import contrast
 from ciphermark.analysis.rows import Row
 
-TESTED_SINGLY = 24  # Neighbours on each side.
+TESTED_SINGLY = 16  # Neighbours on each side.
 
 
 class Doubts:
@@ -47,6 +47,6 @@ class Doubts:
 def _stretches(neighbours: range) -> Iterator[range]:
     start = 0
     while start < len(neighbours):
-        end = start + 1 + max(start - TESTED_SINGLY + 4, 0) // 4
+        end = start + 1 + max(start - TESTED_SINGLY + 2, 0) // 2
         yield neighbours[start:end]
         start = end

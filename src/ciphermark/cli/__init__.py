@@ -69,5 +69,5 @@ def main() -> None:
       ciphermark recommend aead --size 1400
     """
     streams.prepare()
-    # A large result is millions of objects that all stay alive, and searching them for cycles doubles a report's time.
+    # A run keeps all its records, and the usual threshold would have them searched for cycles again and again.
     gc.set_threshold(100_000)

@@ -1,5 +1,6 @@
 """What the commands that read results share: reading them, and where their output goes."""
 
+import gc
 import hashlib
 import os
 import shutil
@@ -57,6 +58,9 @@ def choose_format(named: str | None, output: Path | None) -> str:
 
 def read_results(paths: Sequence[Path]) -> list[Result]:
     """A run goes by its file's name, with the folder too where two files share a name."""
+    # Results are millions of objects that all stay alive: searching them for cycles only takes time.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     results = [read_result(path) for path in paths]
     names = Counter(path.name for path in set(paths))
     for path, result in zip(paths, results, strict=True):

@@ -13,7 +13,7 @@ from ciphermark.analysis.sizes import Crossover, Curve, crossovers, curves
 from ciphermark.errors import InputError
 from ciphermark.report import context, detail_tables, extra_tables, naming
 from ciphermark.report.claims import Judged, claim_tables, judge_claims
-from ciphermark.report.host_tables import host_tables
+from ciphermark.report.host_tables import MOST_SIDE_BY_SIDE, host_tables
 from ciphermark.report.page import Page
 from ciphermark.report.pivot import pivot
 from ciphermark.report.ranking_tables import fastest_libraries, ranking_legend, ranking_tables
@@ -55,13 +55,14 @@ def make_report(results: Sequence[Result], view: View) -> Report:
     # What a study's tables show is not ranked again, unless the reader asks.
     in_own_tables = len(own.rest) < len(chosen) and view.best is None and not (view.details or view.pivoted)
     ranked = _analyse(results, view, merged, own.rest) if in_own_tables else shown
+    by_host = _not_side_by_side(ranked)
     name_hosts = len(merged.sites) > 1
     reasons = ["failed", "skipped", *(["unsupported"] if view.details or not bare.groups else [])]
     tables = [
         *(
             pivot(shown.rows, view.rows, view.columns, view.value or "time")
             if view.pivoted
-            else [*own.tables, *_figures(ranked, merged), *claim_tables(claims)]
+            else [*own.tables, *_figures(by_host, merged), *host_tables(ranked.shared_jobs), *claim_tables(claims)]
         ),
         *context.machine_tables(shown.sites),
         *context.library_tables(shown.rows, view.details),
@@ -69,13 +70,15 @@ def make_report(results: Sequence[Result], view: View) -> Report:
     ]
     measured = [row for row in shown.rows if row.figure]
     notes = [
-        *([] if view.pivoted else [*ranking_legend(ranked.groups), *own.notes]),
+        *([] if view.pivoted else [*ranking_legend(by_host.groups), *own.notes]),
         *naming.standing_legend(measured),
         *naming.mark_legend(measured),
         *([] if "unsupported" in reasons else context.unsupported_lines(chosen)),
     ]
     if len(measured) < sum(len(group.places) for group in bare.groups):
         notes.append("Only each algorithm's fastest library is shown; `report --all` shows them all.")
+    if by_host is not ranked:
+        notes.append("With so many hosts, each one's own tables are left to `report --all` or `report --host NAME`.")
     if in_own_tables:
         notes.append("`report --all` adds the ranking of every case, with its interval.")
     return replace(shown if view.best else bare, tables=tables, notes=notes, brief=survey, claims=claims)
@@ -86,6 +89,16 @@ def narrowed(report: Report, rows: Sequence[Row]) -> Report:
     kept = set(map(id, rows))
     rows = [row for row in report.rows if id(row) in kept]
     return replace(report, **_derived(rows, report.sites))
+
+
+def _not_side_by_side(report: Report) -> Report:
+    """What needs tables of its own on each host. A fleet's would bury the comparison, so they wait to be asked for."""
+    view = report.view
+    jobs = [job for job in report.shared_jobs if len(job.groups) > MOST_SIDE_BY_SIDE]
+    if not jobs or view.best is not None or view.details or view.pivoted:
+        return report
+    compared = {id(place.row) for job in jobs for group in job.groups for place in group.places}
+    return narrowed(report, [row for row in report.rows if id(row) not in compared])
 
 
 def _derived(rows: Sequence[Row], sites: Mapping[str, Site]) -> dict[str, Any]:
@@ -142,5 +155,4 @@ def _figures(report: Report, merged: Merged) -> list[Table]:
         *extra_tables.command_tables(report.rows, merged.rows, name_hosts),
         *(detail_tables.resource_tables(report.groups, name_hosts) if resources else []),
         *(detail_tables.check_tables(report.groups, name_hosts) if details else []),
-        *host_tables(report.shared_jobs),
     ]
