@@ -118,6 +118,7 @@ class Script:
     process_spread: float = 0.0
     worker_costs: Callable = lambda cost, threads: [cost] * threads
     sleeps: bool = False
+    reuses_key: bool = True
     start_ns: int = 5_000_000
     warmup_calls: int = 0
     version: str = "1.0"
@@ -177,6 +178,7 @@ class ScriptedRunner:
         lists = {role: self.lists[fields[role]] for role in ("keys", "nonces", "inputs", "extras") if role in fields}
         self.jobs[fields["job"]] = {**fields, **lists, "counts": [0] * fields.get("threads", 1), "output": b""}
         self.rig.opened.append(self.jobs[fields["job"]])
+        return {"reuse": str(int(self.script.reuses_key))}, b""
 
     def _call(self, job, number):
         key, nonce, data, extra = (

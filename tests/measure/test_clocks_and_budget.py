@@ -129,9 +129,11 @@ def test_calls_of_seconds_that_overrun_end_the_run_within_one_call_of_its_budget
     def cost(call):
         return 20e9 if len(call.input) == MIB else 1500 * len(call.input)
 
-    run, rig = alone(Script(cost=cost), "md5", "sha-256", sizes=(MIB,), budget=42)
+    run, rig = alone(Script(cost=cost, reuses_key=False), "md5", "sha-256", sizes=(MIB,), budget=42)
     assert [row.status for row in run.rows] == ["ok", "ok"]
     assert rig.now < 64e9
+    assert min(row.figure.samples for row in run.rows) == 1
+    assert all("rekeys" in row.marks for row in run.rows)
 
 
 def test_slow_calls_that_overrun_leave_a_quick_case_its_samples_in_every_process():

@@ -39,6 +39,9 @@ class Visits:
                             self._sample(tally)
                     sitting.record_level()
                     sitting.show("Measuring")
+                elif not entry.has_usage:
+                    with self._visit(entry, process, warm=False):
+                        pass  # Its only sample was a check. Opening its job tells whether the library reuses a key.
             process += 1
 
     def read_usage(self, entries: Sequence[Entry], seconds: float) -> None:
