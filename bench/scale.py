@@ -29,13 +29,19 @@ def run() -> Iterator[Score]:
         seconds, peak = cost("report", *fleet, "--format", "html", "--all")
         yield Score("The same as html, with every host's own tables", f"{seconds:.1f} s, {peak / 1e6:.0f} MB")
 
-        base = cost("report", made("base", 2000))
-        yield from _growth("Reporting 20,000 cases against 2,000", cost("report", made("cases", 20_000)), base)
-        yield from _growth("Reporting 360 samples a case against 36", cost("report", made("samples", 2000, 60)), base)
-        few, many = (cost("report", made(f"crowd-{size}", size, libraries=size // ALGORITHMS)) for size in (500, 5000))
-        yield from _growth("Reporting one ranking of 5,000 against one of 500", many, few)
+        base = made("base", 2000)
+        crowds = [made(f"crowd-{size}", size, libraries=size // ALGORITHMS) for size in (5000, 500)]
+        yield from _growth("Reporting 20,000 cases against 2,000", *_report_costs(made("cases", 20_000), base))
+        yield from _growth("Reporting 360 samples a case against 36", *_report_costs(made("samples", 2000, 60), base))
+        yield from _growth("Reporting one ranking of 5,000 against one of 500", *_report_costs(*crowds))
         few, many = (_run_cost(Path(scratch, f"run-{sizes}.jsonl"), sizes) for sizes in (8, 80))
         yield from _growth("Running ten times the cases, with the default budget", many, few)
+
+
+def _report_costs(*paths: Path) -> list[Cost]:
+    """The median of three turns each: neighbours can double a single time."""
+    turns = [[cost("report", path) for path in paths] for _ in range(3)]
+    return [sorted(own)[1] for own in zip(*turns, strict=True)]
 
 
 def _run_cost(path: Path, sizes: int) -> Cost:

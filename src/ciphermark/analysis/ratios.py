@@ -93,11 +93,14 @@ def ratio(a: Row, b: Row, alpha: float = stats.ALPHA) -> Ratio:
 
 def holm_alpha(contrasts: Sequence[Contrast]) -> float:
     """The level at which to judge each of these, so that the chance of any false difference is 5% (Holm's method)."""
-    open_questions = [each for each in contrasts if each.estimate.freedom >= 1]
+    testable = [each for each in contrasts if each.estimate.freedom >= 1]
+    # What ties at the plain level ties at every stricter one: it counts, but need not be tried again.
+    open_questions = [each for each in testable if each.differs(stats.ALPHA)]
+    ties = len(testable) - len(open_questions)
     while True:
-        alpha = stats.ALPHA / max(len(open_questions), 1)
+        alpha = stats.ALPHA / max(ties + len(open_questions), 1)
         left = [each for each in open_questions if not each.differs(alpha)]
-        if len(left) == len(open_questions) or not left:
+        if len(left) == len(open_questions) or not (left or ties):
             return alpha
         open_questions = left
 
