@@ -62,7 +62,7 @@ def test_a_crowded_ranking_keeps_its_real_gaps_and_tests_far_fewer_than_all_pair
     monkeypatch.setattr(doubts, "contrast", lambda *rows: pairs.append(rows) or contrast(*rows))
     (group,) = rank(make_rows(make_result(crowd([1000] * 300 + [1500] * 300, noise=0.01))))
     assert [place.rank for place in group.places] == [1] * 300 + [301] * 300
-    assert len(pairs) < 60 * 600
+    assert len(pairs) <= 24 * 600
 
 
 def test_a_vague_case_ties_with_a_far_neighbour_in_a_crowd():

@@ -1,12 +1,13 @@
 """Which rows of one ranking might tie, found without testing every pair."""
 
 import bisect
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Sequence
 
 from ciphermark.analysis.ratios import contrast
 from ciphermark.analysis.rows import Row
 
-TESTED_SINGLY = 16  # Neighbours on each side.
+TESTED_SINGLY, FAR_STRETCHES = 16, 4  # On each side.
 
 
 class Doubts:
@@ -44,9 +45,11 @@ class Doubts:
         return stretch[within - 1]
 
 
-def _stretches(neighbours: range) -> Iterator[range]:
-    start = 0
-    while start < len(neighbours):
-        end = start + 1 + max(start - TESTED_SINGLY + 2, 0) // 2
-        yield neighbours[start:end]
-        start = end
+def _stretches(neighbours: range) -> list[range]:
+    """A bounded number, so that ten times the rows cost ten times as much."""
+    count = len(neighbours)
+    edges = list(range(min(count, TESTED_SINGLY) + 1))
+    if count > TESTED_SINGLY:
+        growth = count / TESTED_SINGLY
+        edges += [round(TESTED_SINGLY * growth ** (step / FAR_STRETCHES)) for step in range(1, FAR_STRETCHES + 1)]
+    return [neighbours[start:end] for start, end in itertools.pairwise(edges) if start < end]
