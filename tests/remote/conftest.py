@@ -5,6 +5,7 @@ import importlib.util
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -137,7 +138,13 @@ class Run:
         self.path, self.log = Path("r.jsonl"), Path("run.log")
         with self.log.open("w") as log:
             command = [PROGRAM, "run", *map(str, arguments), "-o", self.path]
-            self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log, start_new_session=True)
+            self.process = subprocess.Popen(
+                command,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                start_new_session=True,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job ignores Ctrl-C.
+            )
 
     def records(self, kind, host=None):
         lines = self.path.read_text().split("\n")[:-1] if self.path.exists() else []

@@ -30,6 +30,7 @@ except ImportError:
 
 CONNECT_SECONDS = 6
 RETRIES = 2
+LIGHT_CARGO_BYTES = 8_000_000  # Dask warns of a larger task.
 _POLL_SECONDS = 0.25
 # Functions are pickled by name, which a worker without ciphermark could not look up.
 _CALL = "exec(source, globals()) or globals()[name](*arguments)"
@@ -98,7 +99,10 @@ class Cluster:
         """Calls `over` as each job ends. After Ctrl-C, the records still on their way are emitted first."""
         if jobs and self._cargo is None:
             cargo = [self._bundle.archive, b"".join(contents(jobs[0].errand, files))]
-            self._cargo = self._client.submit(tuple, cargo, pure=False)  # Unlike scattered data, it cannot be lost.
+            # Dask sends a task to where its data is, even if other machines idle, so a light load goes with each task.
+            # A heavy one is a task of its own: unlike scattered data, that cannot be lost.
+            light = sum(map(len, cargo)) <= LIGHT_CARGO_BYTES
+            self._cargo = cargo if light else self._client.submit(tuple, cargo, pure=False)
         waiting = list(jobs)
         try:
             while waiting or self._running:
