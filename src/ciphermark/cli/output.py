@@ -116,6 +116,7 @@ def write_output(content: str | bytes, output: Path | None, results: Sequence[Re
 
 def _replace(path: Path, content: bytes) -> None:
     """All at once, so that a full disk leaves the old file whole."""
+    path.open("r+b").close()  # A rename would replace even a file that may not be written.
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         draft = Path(folder, path.name)
         draft.write_bytes(content)
