@@ -147,8 +147,9 @@ class WorkFlags:
         for name in ("lib", "op", "scope", "threads", "accel"):
             if getattr(self, name) and not flags.split(getattr(self, name)):
                 raise InputError(f"--{name} is empty", "Give it a value, or leave it out.")
+        bundled = bundled_studies()
         for word in self.words:
-            if word in bundled_studies() or word.lower().endswith(".toml"):
+            if word in bundled or word.lower().endswith(".toml"):
                 raise InputError(f"{word} is a study, not an algorithm", f"Use --study {word}.")
         return Overrides(
             algorithms=tuple(each.id for each in catalog.select(self.words)) if self.words else (),
